@@ -19,7 +19,8 @@ void write_bits(Word* words, Bits bits, const Extent& extent) {
 }
 
 std::uint64_t count_cells(Bits bits, const Extent& extent) {
-  const std::uint64_t set = bits.words == nullptr ? 0 : count_bits(bits, extent);
+  std::uint64_t set = 0;
+  if (bits.words != nullptr) set = bits.words == extent.region ? extent.region_cells : count_bits(bits, extent);
   return bits.inverted ? extent.rows * extent.width - set : set;
 }
 

@@ -41,6 +41,9 @@ struct Extent {
   std::size_t stride = 0;
   // If not null: for each row, the words that reach into the region. The others need not be solved.
   const std::uint32_t* row_words = nullptr;
+  // If not null: the words of the region, and how many cells they hold.
+  const Word* region = nullptr;
+  std::uint64_t region_cells = 0;
 };
 
 inline std::size_t span_of(const Extent& extent) { return (extent.rows - 1) * extent.stride + extent.words; }
@@ -55,6 +58,7 @@ struct Bits {
   const Word* words = nullptr;
   bool inverted = false;
   std::span<const std::uint32_t> occupied{};  // if not empty, the only words that are not 0, in order
+  const Word* packed = nullptr;               // if not null, a copy of those words with no gaps
 };
 
 inline constexpr Bits kNoCells{nullptr, false};
@@ -62,7 +66,7 @@ inline constexpr Bits kAllCells{nullptr, true};
 
 inline bool is_none(Bits bits) { return bits.words == nullptr && !bits.inverted; }
 inline bool is_all(Bits bits) { return bits.words == nullptr && bits.inverted; }
-inline Bits complement(Bits bits) { return {bits.words, !bits.inverted, bits.occupied}; }
+inline Bits complement(Bits bits) { return {bits.words, !bits.inverted, bits.occupied, bits.packed}; }
 
 // Padding is 1 if the bits are inverted.
 inline Word word_of(Bits bits, std::size_t at) {

@@ -6,6 +6,7 @@ namespace bouton {
 namespace {
 
 constexpr int kRecentBits = 13;
+constexpr int kResidueDepth = 5;  // Conditions share their parts, so a deep search could take exponential time.
 
 FrameShape with_results(FrameShape shape) {
   shape.varying.set(kOutcomeSlot).set(kGrundySlot);
@@ -154,7 +155,7 @@ Bits ConditionEvaluator::connective(const Conditions::Part& part) {
   if (part.op == Op::kNot) return complement(result);
   for (std::size_t i = 1; i < part.operands.size(); ++i) {
     if (part.op == Op::kDiffer) {
-      result = algebra_.differ(result, bits(part.operands[i]));
+      result = differ(result, part.operands[i]);
     } else if (part.op == Op::kAnd ? is_none(result) : is_all(result)) {
       break;
     } else {
@@ -163,6 +164,40 @@ Bits ConditionEvaluator::connective(const Conditions::Part& part) {
     }
   }
   return result;
+}
+
+// What the condition comes to on this tile, once the connectives have dropped their constant operands.
+ConditionEvaluator::Residue ConditionEvaluator::residue(Condition condition, int depth) {
+  using Kind = Conditions::Part::Kind;
+  const Conditions::Part& part = conditions_.parts_[condition];
+  if (part.kind == Kind::kUniform) return {std::nullopt, registers_[part.value] != 0};
+  if (part.kind != Kind::kConnective || part.op == Op::kDiffer || depth == 0) return {condition, false};
+  if (part.op == Op::kNot) {
+    const Residue operand = residue(part.operands[0], depth - 1);
+    return {operand.condition, !operand.inverted};
+  }
+  const bool neutral = part.op == Op::kAnd;
+  Residue left{std::nullopt, neutral};
+  for (const Condition operand : part.operands) {
+    const Residue next = residue(operand, depth - 1);
+    if (!next.condition && next.inverted != neutral) return next;
+    if (!next.condition) continue;
+    if (left.condition) return {condition, false};
+    left = next;
+  }
+  return left;
+}
+
+// Two lists are compared as they are, which is several times quicker than to spread one out on a tile.
+Bits ConditionEvaluator::differ(Bits other, Condition condition) {
+  const Residue left = other.packed != nullptr ? residue(condition, kResidueDepth) : Residue{};
+  if (left.condition && conditions_.parts_[*left.condition].is_cached) {
+    const TileCache::Entry* const entry = recent_entry(*left.condition);
+    if (entry != nullptr && entry->first == key_) {
+      if (const auto rest = entry->second.differ(other, algebra_)) return left.inverted ? complement(*rest) : *rest;
+    }
+  }
+  return algebra_.differ(other, bits(condition));
 }
 
 // Sets key_, and gives the place where an entry with that key was last seen.

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -76,7 +77,15 @@ class ConditionEvaluator {
     Bits bits;
   };
 
+  // A condition or its opposite. Without one, it is all cells if inverted and none if not.
+  struct Residue {
+    std::optional<Condition> condition;
+    bool inverted = false;
+  };
+
+  Residue residue(Condition condition, int depth);
   Bits connective(const Conditions::Part& part);
+  Bits differ(Bits other, Condition condition);
   Bits atom(Condition condition);
   const TileCache::Entry*& recent_entry(Condition condition);
 

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 
 #include "core/lanes/bits.h"
@@ -12,10 +13,22 @@
 
 namespace bouton {
 
+inline constexpr std::size_t kMaxVectorWords = 8;
+
 enum class BitOp { kAnd, kAndNot, kOr, kXor };
 
 // out = x op y. Returns whether any bit of it is set. `out` may be `x` or `y`.
 bool combine_bits(BitOp op, Word* out, const Word* x, const Word* y, const Extent& extent);
+
+// The OR of one or more tiles, of which `out` may be one.
+void or_all(Word* out, std::span<const Word* const> tiles, const Extent& extent);
+
+// In each word on its own, for each step in turn: word |= word << shift & mask. `out` may be `source`.
+struct WordStep {
+  int shift = 0;
+  Word mask = 0;
+};
+void spread_in_words(Word* out, const Word* source, std::span<const WordStep> steps, const Extent& extent);
 
 // Of the words, whether they are inverted or not.
 std::uint64_t count_bits(Bits bits, const Extent& extent);
@@ -29,21 +42,13 @@ struct ShiftedOr {
   std::size_t source_words = 0;
   std::int64_t shift = 0;
   Bits mask;
+  bool stays_in_word = false;  // the mask keeps no bit that comes from another word
 };
 void or_shifted(const ShiftedOr& job, const Extent& extent);
 
 // `source` may be `out` if the shift is not positive, or is at least this. A word then sees the new value of an earlier
 // one.
-inline constexpr std::size_t kSafeShiftInPlace = 8 * kWordBits;
-
-// One word of the above.
-inline Word shifted_word(const Word* source, std::size_t source_words, std::size_t at, std::int64_t shift) {
-  const std::size_t from = at - static_cast<std::size_t>(shift >> 6);
-  const auto up = static_cast<unsigned>(shift & 63);
-  const Word high = from < source_words ? source[from] : 0;
-  if (up == 0) return high;
-  return high << up | (from - 1 < source_words ? source[from - 1] >> (kWordBits - up) : 0);
-}
+inline constexpr std::size_t kSafeShiftInPlace = kMaxVectorWords * kWordBits;
 
 // One operation on strips of lanes. `count` is a multiple of 64, and every value fits the lane type with either sign.
 struct LaneOp {

@@ -46,12 +46,13 @@ std::size_t CachedTile::bytes() const {
   return (dense_.size() + words_.size()) * sizeof(Word) + (places_.size() + lengths_.size()) * sizeof(std::uint32_t);
 }
 
-Bits CachedTile::sparse_bits(BitAlgebra& algebra) const {
+Bits CachedTile::sparse_bits(std::size_t skipped, BitAlgebra& algebra) const {
   const Extent& extent = algebra.extent();
   BitAlgebra::Sparse& sparse = algebra.fresh_sparse();
-  sparse.occupied.assign(places_.begin(), std::lower_bound(places_.begin(), places_.end(), span_of(extent)));
+  const auto places = std::span(places_).subspan(skipped);
+  sparse.occupied.assign(places.begin(), std::lower_bound(places.begin(), places.end(), span_of(extent)));
   Word* const words = sparse.words.data();
-  const Word* value = words_.data();
+  const Word* value = words_.data() + skipped;
   if (extent.words == extent.stride) {
     for (const std::uint32_t at : sparse.occupied) words[at] = *value++;
   } else {
@@ -69,7 +70,7 @@ Bits CachedTile::sparse_bits(BitAlgebra& algebra) const {
 
 Bits CachedTile::bits(BitAlgebra& algebra) const {
   if (places_.empty()) return {dense_.data(), is_inverted_};
-  if (lengths_.empty()) return sparse_bits(algebra);
+  if (lengths_.empty()) return sparse_bits(0, algebra);
   Word* const words = algebra.fresh_words();
   const std::size_t end = span_of(algebra.extent());
   std::fill_n(words, end, 0);
@@ -77,6 +78,16 @@ Bits CachedTile::bits(BitAlgebra& algebra) const {
     std::fill_n(words + places_[run], lengths_[run], words_[run]);
   }
   return {words, is_inverted_};
+}
+
+std::optional<Bits> CachedTile::differ(Bits other, BitAlgebra& algebra) const {
+  const std::size_t size = other.occupied.size();
+  if (other.packed == nullptr || !lengths_.empty() || size > places_.size() ||
+      !std::equal(other.occupied.begin(), other.occupied.end(), places_.begin()) ||
+      !std::equal(other.packed, other.packed + size, words_.begin()))
+    return std::nullopt;
+  const Bits rest = sparse_bits(size, algebra);
+  return other.inverted ? complement(rest) : rest;
 }
 
 const TileCache::Entry* TileCache::find(const Key& key) {

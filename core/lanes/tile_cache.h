@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "core/lanes/bits.h"
@@ -20,10 +21,12 @@ class CachedTile {
 
   // The bits on the algebra's tile.
   Bits bits(BitAlgebra& algebra) const;
+  // Where they differ from `other`, if that is packed and starts the list. So it is with P where a claim holds.
+  std::optional<Bits> differ(Bits other, BitAlgebra& algebra) const;
   [[nodiscard]] std::size_t bytes() const;
 
  private:
-  Bits sparse_bits(BitAlgebra& algebra) const;
+  Bits sparse_bits(std::size_t skipped, BitAlgebra& algebra) const;
 
   bool is_inverted_;
   Pages<Word> dense_;

@@ -12,10 +12,6 @@ std::size_t pile_count(const Layout& layout) {
   return std::count_if(layout.axes.begin(), layout.axes.end(), [](const Axis& axis) { return !axis.is_state; });
 }
 
-std::optional<Int> total_of(const Layout& layout) {
-  return layout.limits.empty() ? std::nullopt : std::optional(layout.limits.front().most);
-}
-
 }  // namespace
 
 std::vector<Int> piles_at(const Layout& layout, std::span<const Int> coordinates) {

@@ -44,6 +44,11 @@ struct Layout {
   bool operator==(const Layout&) const = default;
 };
 
+// Of a sorted layout.
+inline std::optional<Int> total_of(const Layout& layout) {
+  return layout.limits.empty() ? std::nullopt : std::optional(layout.limits.front().most);
+}
+
 std::vector<Int> piles_at(const Layout& layout, std::span<const Int> coordinates);
 Position position_at(const Layout& layout, std::span<const Int> coordinates, std::size_t plane);
 

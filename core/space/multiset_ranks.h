@@ -37,6 +37,20 @@ class MultisetRanks {
     return sum;
   }
 
+  // The above for each `skip`.
+  void rank_without_each(std::span<const Int> piles, std::size_t zeros, std::span<std::uint64_t> ranks) const {
+    for (std::size_t i = 0; i < piles.size(); ++i) {
+      if (i > 0 && piles[i] == piles[i - 1]) {
+        ranks[i] = ranks[i - 1];
+      } else if (i == 0 || has_total_) {
+        ranks[i] = rank(piles, zeros, i);
+      } else {
+        // The lists differ in one place.
+        ranks[i] = ranks[i - 1] + below(zeros + i - 1, piles[i - 1], 0) - below(zeros + i - 1, piles[i], 0);
+      }
+    }
+  }
+
   [[nodiscard]] std::vector<Int> unrank(std::size_t length, std::uint64_t rank) const;
 
  private:

@@ -25,9 +25,9 @@ BlockLines::BlockLines(const BlockWalk& walk, const BlockCursor& cursor, const s
 void BlockLines::start(const BlockCursor::Block& block) {
   for (std::size_t i = 0; i < large_.size(); ++i) large_[i] = cursor_.pile_column(small_ + i)[block.first_bit];
   distinct_.clear();
+  ranks_.rank_without_each(large_, small_, large_bases_);
   for (std::size_t i = 0; i < large_.size(); ++i) {
-    if (i == 0 || large_[i] != large_[i - 1]) distinct_.push_back({large_[i], ranks_.rank(large_, small_, i)});
-    large_bases_[i] = distinct_.back().base;
+    if (i == 0 || large_[i] != large_[i - 1]) distinct_.push_back({large_[i], large_bases_[i]});
   }
   block_size_ = block.size;
   first_tied_ = small_ > 0 ? ranks_.count_up_to(small_, large_[0] - 1) : block.size;

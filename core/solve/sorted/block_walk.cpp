@@ -7,13 +7,9 @@
 namespace bouton {
 namespace {
 
-constexpr std::uint64_t kLargestBlock = 8192;
-constexpr std::size_t kSmallestTile = 4096;
+constexpr std::uint64_t kLargestBlock = 65536;
+constexpr std::size_t kUsualTile = 4096;  // A larger block has a tile to itself.
 constexpr std::size_t kMaxSmallPiles = 8;
-
-std::optional<Int> total_of(const Layout& layout) {
-  return layout.limits.empty() ? std::nullopt : std::optional(layout.limits.front().most);
-}
 
 // Steps piles[first, end) on in colex order, with none above `top` and at most `spare` more tokens. Returns the tokens
 // that this added, or nothing at the end.
@@ -69,7 +65,7 @@ BlockWalk::BlockWalk(const Layout& layout, const MultisetRanks& ranks, Cut cut)
   } while (step(small, 0, small_piles_, max_, 1));
 
   const std::size_t words = words_for(
-      std::max<std::size_t>(std::min<std::uint64_t>(cut.joins_short_rows ? kSmallestTile : 1, ranks.count(piles_)),
+      std::max<std::size_t>(std::min<std::uint64_t>(cut.joins_short_rows ? kUsualTile : 1, ranks.count(piles_)),
                             ranks.count(small_piles_)));
   shape_.full = {1, words * kWordBits, words, words};
   for (std::size_t axis = slice_piles_; axis < piles_; ++axis) shape_.varying.set(axis);
@@ -116,7 +112,7 @@ bool BlockCursor::next() {
   std::size_t used = 0;
   for (; has_block_; has_block_ = next_block()) {
     const std::size_t size = walk_.ranks().count_up_to(small, piles_[small]);
-    if (used + size > capacity_) break;
+    if (used > 0 && used + size > std::min(capacity_, kUsualTile)) break;
     for (std::size_t pile = 0; pile < small; ++pile)
       std::copy_n(walk_.small_pile(pile).data(), size, columns_.data() + pile * capacity_ + used);
     for (std::size_t pile = small; pile < piles_.size(); ++pile) {

@@ -74,7 +74,7 @@ class SortedWorker final : public Solver::Worker {
     shared_.validity.find(conditions_, cursor_, machine_.evaluator(), valid_);
     for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
       Plane& own = planes_[plane];
-      std::fill_n(own.is_p.data(), own.is_p.size(), 0);
+      std::fill_n(own.is_p.data(), cursor_.extent().words + 1, 0);
       own.large_moves.clear();
       own.small_moves.clear();
       for (const LineMove& move : shared_.planes[plane].line_moves) {

@@ -114,7 +114,16 @@ class CircuitBuilder {
             is_outer(read),
             tiling_.distance(read.offset, tiling_.outer_axes(), tiling_.axis_count()),
             conditions_.add(terms.all(std::move(parts))),
-            read.guard != kTrue};
+            read.guard != kTrue,
+            stays_in_word(read.offset)};
+  }
+
+  [[nodiscard]] bool stays_in_word(const Offset& offset) const {
+    const auto lead = std::find_if(offset.begin() + static_cast<Int>(tiling_.outer_axes()), offset.end(),
+                                   [](Int part) { return part != 0; });
+    const std::size_t axis = lead - offset.begin();
+    return lead != offset.end() && *lead > 0 && axis >= tiling_.first_lane_axis() &&
+           (tiling_.shape().full.width <= kWordBits || kWordBits % tiling_.product(axis, offset.size()) == 0);
   }
 
   std::vector<Wire> doublings_of(Read read) {
@@ -181,6 +190,7 @@ class CircuitBuilder {
     }
     group.streams = std::move(members);
     if (may_sweep) group.first_open = first_open_of(group);
+    if (may_sweep && !group.first_open) group.guarded_rays = guarded_rays_of(group);
     circuit_.groups.push_back(std::move(group));
   }
 
@@ -205,6 +215,36 @@ class CircuitBuilder {
       if (rows == 1 && slope != 0) sweep.slopes.push_back(slope);
     }
     return has_lane_ray ? std::optional(sweep) : std::nullopt;
+  }
+
+  // The stream that a ray starts from, if it takes single steps along one axis and only these outputs read it.
+  [[nodiscard]] std::optional<std::size_t> seeds_of(std::size_t stream, std::span<const std::size_t> outputs) const {
+    const Gate& gate = circuit_.gates[stream];
+    const Offset& step = gate.ray->offset;
+    const auto is_plain_read = [&](const auto& reader) {
+      return reader.second->offset == step && (reader.first == stream || std::ranges::count(outputs, reader.first) > 0);
+    };
+    const bool is_plain = std::ranges::count(step, 1) == 1 && std::ranges::count(step, 0) + 1 == std::ssize(step) &&
+                          gate.far.empty() && gate.near.size() == 1 && !gate.near[0].is_guarded &&
+                          is_zero(gate.near[0].offset) && std::ranges::all_of(readers_[stream], is_plain_read);
+    return is_plain ? std::optional(gate.near[0].source) : std::nullopt;
+  }
+
+  [[nodiscard]] std::optional<GuardedRays> guarded_rays_of(const Group& group) const {
+    const std::span<const std::size_t> outputs = std::span(group.streams).last(group.output_count);
+    const auto is_ray = [&](std::size_t stream) { return circuit_.gates[stream].ray.has_value(); };
+    const auto first_ray = std::ranges::find_if(group.streams, is_ray);
+    if (!tiling_.has_one_lane_axis() || outputs.empty() || first_ray == group.streams.end()) return std::nullopt;
+    const std::optional<std::size_t> seeds = seeds_of(*first_ray, outputs);
+    if (!seeds || is_ray(*seeds) || (is_output(*seeds) && outputs.size() > 1)) return std::nullopt;
+    const auto fits = [&](std::size_t stream) {
+      const std::vector<Wire>& near = circuit_.gates[stream].near;
+      if (is_ray(stream)) return seeds_of(stream, outputs) == seeds;
+      if (is_output(stream)) return std::ranges::all_of(near, [&](const Wire& wire) { return is_ray(wire.source); });
+      return stream == *seeds &&
+             std::ranges::all_of(near, [&](const Wire& wire) { return is_output(wire.source) && is_zero(wire.offset); });
+    };
+    return std::ranges::all_of(group.streams, fits) ? std::optional(GuardedRays{*seeds}) : std::nullopt;
   }
 
   const Streams& streams_;

@@ -20,6 +20,7 @@ struct Wire {
   Int shift = 0;
   Condition mask = 0;  // the guard, less the cells whose source is beyond the end of a row
   bool is_guarded = false;
+  bool stays_in_word = false;  // it moves bits up, and none into another word
 };
 
 // The earlier tiles of a stream: the last `depth` values of `axis`, for all values of the outer axes after it.
@@ -44,11 +45,17 @@ struct FirstOpen {
   std::vector<Int> slopes;  // of the other rays, in lanes a row
 };
 
+// Every ray of the group starts from the stream `seeds`, and runs along a row or down a column. See row_kernels.h.
+struct GuardedRays {
+  std::size_t seeds = 0;
+};
+
 // Streams that depend on each other inside a tile. Outputs come last.
 struct Group {
   std::vector<std::size_t> streams;
   std::size_t output_count = 0;
   std::optional<FirstOpen> first_open;
+  std::optional<GuardedRays> guarded_rays;  // if not that
 };
 
 struct Circuit {

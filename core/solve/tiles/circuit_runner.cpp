@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/lanes/kernels.h"
-
 namespace bouton {
 namespace {
 
@@ -36,7 +34,9 @@ CircuitRunner::CircuitRunner(const Circuit& circuit, const Tiling& tiling, const
       allowed_(circuit.output_count),
       buffers_(circuit.gates.size()),
       base_buffers_(circuit.gates.size()),
+      algebra_(tiling.shape().full),
       scratch_(tiling.tile_words()),
+      changes_(tiling.tile_words()),
       all_cells_(tiling.tile_words()),
       no_cells_(tiling.tile_words()),
       states_(circuit.groups.size()),
@@ -82,6 +82,7 @@ const Word* CircuitRunner::source_of(const Wire& wire) {
 
 // The OR of the base and the wires. It is in `out` only if something had to be computed, and null if it is empty.
 const Word* CircuitRunner::gather(std::span<const Wire> wires, const Word* base, Word* out) {
+  plain_sources_.clear();
   for (const Wire& wire : wires) {
     const Word* const source = source_of(wire);
     const Bits mask = source != nullptr ? conditions_.bits(wire.mask) : kNoCells;
@@ -93,20 +94,26 @@ const Word* CircuitRunner::gather(std::span<const Wire> wires, const Word* base,
                            skipped + cursor_.extent().rows * cursor_.extent().stride <= tiling_.tile_words();
     if (base == nullptr && (is_plain || is_window)) {
       base = is_plain ? source : source + skipped;
-    } else if (is_plain && !wire.is_outer && wire.source != kEveryCell && !values_[wire.source].occupied.empty()) {
+    } else if (is_plain && !wire.is_outer && wire.source != kEveryCell && values_[wire.source].packed != nullptr) {
       base = copy_to(out, base);
-      for (const std::uint32_t at : values_[wire.source].occupied) out[at] |= source[at];
+      const Word* packed = values_[wire.source].packed;
+      for (const std::uint32_t at : values_[wire.source].occupied) out[at] |= *packed++;
+    } else if (is_plain && cursor_.extent().row_words == nullptr) {
+      plain_sources_.push_back(source);
     } else {
-      or_shifted({out, base, source, tiling_.tile_words(), wire.shift, mask}, cursor_.extent());
+      or_shifted({out, base, source, tiling_.tile_words(), wire.shift, mask, wire.stays_in_word}, cursor_.extent());
       base = out;
     }
   }
-  return base;
+  if (plain_sources_.empty()) return base;
+  plain_sources_.push_back(base);
+  or_all(out, plain_sources_, cursor_.extent());
+  return out;
 }
 
 const Word* CircuitRunner::dense(Bits cells) {
   if (cells.words == nullptr) return cells.inverted ? all_cells_.data() : no_cells_.data();
-  return cells.inverted ? dense(conditions_.algebra().both({all_cells_.data(), false, {}}, cells)) : cells.words;
+  return cells.inverted ? dense(algebra_.both({all_cells_.data(), false, {}}, cells)) : cells.words;
 }
 
 const Word* CircuitRunner::copy_to(Word* out, const Word* words) {
@@ -120,6 +127,13 @@ void CircuitRunner::close_ray(const Gate& gate, const Word* seeds, Word* out) {
   const Extent& extent = cursor_.extent();
   if (gate.ray->shift == 1 && gate.ray->offset.back() == 1 && tiling_.has_one_lane_axis())
     return fill_rows(seeds, out, extent);
+  if (gate.ray->stays_in_word) {
+    // A ray has no guard, so all words have the same masks.
+    word_steps_.clear();
+    for (const Wire& step : gate.doublings)
+      word_steps_.push_back({static_cast<int>(step.shift), word_of(conditions_.bits(step.mask), 0)});
+    return spread_in_words(out, seeds, word_steps_, extent);
+  }
   for (const Wire& step : gate.doublings) {
     const bool finishes = std::cmp_greater_equal(step.shift, kSafeShiftInPlace);
     Word* const to = finishes || seeds != out ? out : scratch_.data();
@@ -136,10 +150,10 @@ void CircuitRunner::update_stream(std::size_t stream, const Word* base) {
   const Word* const words = gather(gate.near, base, own);
   // A value must not stay in a ring, since rings are written before it is done with.
   const auto is_outer = [](const Wire& wire) { return wire.is_outer; };
-  values_[stream] = {words, {}};
+  values_[stream] = {words};
   if (words == nullptr || (!gate.ray && std::none_of(gate.far.begin(), gate.far.end(), is_outer))) return;
   gate.ray ? close_ray(gate, words, own) : void(copy_to(own, words));
-  values_[stream] = {own, {}};
+  values_[stream] = {own};
 }
 
 // Returns whether it changed.
@@ -149,10 +163,10 @@ bool CircuitRunner::update_output(std::size_t stream, std::span<const Wire> wire
   const Word* const marked = dense({gather(wires, base, scratch_.data()), false, {}});
   Word* const fresh = is_first ? own : scratch_.data();
   const bool has_bits = combine_bits(BitOp::kAndNot, fresh, allowed_[stream], marked, extent);
-  values_[stream] = {has_bits ? own : nullptr, {}};
+  values_[stream] = {has_bits ? own : nullptr};
   if (is_first) return true;
-  const bool has_changed = combine_bits(BitOp::kXor, own, own, fresh, extent);
-  copy_to(own, fresh);
+  const bool has_changed = combine_bits(BitOp::kXor, changes_.data(), own, fresh, extent);
+  if (has_changed) copy_to(own, fresh);
   return has_changed;
 }
 
@@ -180,6 +194,31 @@ bool CircuitRunner::try_passes(const Group& group, GroupState& state) {
   return false;
 }
 
+void CircuitRunner::sweep_guarded_rays(const Group& group) {
+  const std::size_t seeds = group.guarded_rays->seeds;
+  const bool are_seeds_output = seeds < circuit_.output_count;
+  const auto where = [&](std::size_t reader, auto is_wanted) {
+    Bits cells = kNoCells;
+    for (const Wire& wire : circuit_.gates[reader].near) {
+      if (is_wanted(wire))
+        cells = algebra_.either(cells, wire.is_guarded ? conditions_.bits(wire.mask) : kAllCells);
+    }
+    return dense(cells);
+  };
+  ray_planes_.clear();
+  for (const std::size_t output : std::span(group.streams).last(group.output_count)) {
+    ray_planes_.push_back(
+        {allowed_[output], dense({bases_[output]}), where(output, [](const Wire& wire) { return wire.offset.back() != 0; }),
+         where(output, [](const Wire& wire) { return wire.offset.back() == 0; }),
+         are_seeds_output ? all_cells_.data() : where(seeds, [=](const Wire& wire) { return wire.source == output; }),
+         buffer(buffers_, output)});
+    values_[output] = {ray_planes_.back().found};
+  }
+  values_[seeds] = {buffer(buffers_, seeds)};
+  const Word* const given = dense({are_seeds_output ? nullptr : bases_[seeds]});
+  sweep_guarded_rows({ray_planes_, given, buffer(buffers_, seeds), scratch_.data()}, cursor_.extent());
+}
+
 void CircuitRunner::sweep_words(const Group& group, Loops loops) {
   const auto words_of = [&](std::size_t stream) {
     const bool is_in_table = loops.words != nullptr && stream < circuit_.output_count;
@@ -188,7 +227,7 @@ void CircuitRunner::sweep_words(const Group& group, Loops loops) {
   word_sweep_.clear();
   for (const std::size_t stream : group.streams) {
     const Gate& gate = circuit_.gates[stream];
-    values_[stream] = {words_of(stream), {}};
+    values_[stream] = {words_of(stream)};
     word_sweep_.add_stream(words_of(stream), bases_[stream],
                            stream < circuit_.output_count ? allowed_[stream] : nullptr);
     for (const Wire& wire : gate.near) {
@@ -210,7 +249,7 @@ void CircuitRunner::sweep_rows(std::size_t output, FirstOpenSweep& sweep, Bits a
               gather(wires.last(1), nullptr, buffer(base_buffers_, output))};
   }
   sweep.run(cursor_.extent(), allowed, marked);
-  values_[output] = {sweep.occupied().empty() ? nullptr : sweep.words(), sweep.occupied()};
+  values_[output] = sweep.found();
 }
 
 void CircuitRunner::solve_group(const Group& group, GroupState& state, std::span<const Bits> allowed, Loops loops) {
@@ -230,6 +269,7 @@ void CircuitRunner::solve_group(const Group& group, GroupState& state, std::span
   for (const std::size_t stream : group.streams) {
     bases_[stream] = gather(circuit_.gates[stream].far, nullptr, buffer(base_buffers_, stream));
   }
+  if (group.guarded_rays) return sweep_guarded_rays(group);
   if (loops.judge != nullptr || !try_passes(group, state)) sweep_words(group, loops);
 }
 
@@ -245,6 +285,7 @@ void CircuitRunner::store_deferred(std::size_t stream) {
 
 void CircuitRunner::run(std::size_t layer, std::span<const Bits> allowed, Loops loops) {
   layer_ = layer;
+  algebra_.start_tile(cursor_.extent());
   while (arrays_.size() <= layer) add_layer();
   for (std::size_t group = 0; group < states_.size(); ++group)
     solve_group(circuit_.groups[group], states_[group], allowed, loops);

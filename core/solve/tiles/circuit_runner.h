@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "core/lanes/kernels.h"
+#include "core/lanes/row_kernels.h"
 #include "core/solve/layers.h"
 #include "core/solve/tiles/circuit.h"
 #include "core/solve/tiles/first_open.h"
@@ -27,16 +29,12 @@ class CircuitRunner {
   void run(std::size_t layer, std::span<const Bits> allowed, Loops loops);
 
   // These last until the next run.
-  [[nodiscard]] Bits output(std::size_t plane) const { return {values_[plane].words, false, values_[plane].occupied}; }
+  [[nodiscard]] Bits output(std::size_t plane) const { return values_[plane]; }
 
   // A stream's place for the tile with these outer coordinates. The stream must have a ring.
   Word* place(std::size_t layer, std::size_t stream, const std::vector<Int>& outer);
 
  private:
-  struct Value {
-    const Word* words = nullptr;  // null if no bit is set
-    std::span<const std::uint32_t> occupied;
-  };
   struct Arrays {
     Layers::Layer* shared = nullptr;
     std::vector<Pages<Word>> own;
@@ -56,6 +54,7 @@ class CircuitRunner {
 
   void solve_group(const Group& group, GroupState& state, std::span<const Bits> allowed, Loops loops);
   void sweep_rows(std::size_t output, FirstOpenSweep& sweep, Bits allowed);
+  void sweep_guarded_rays(const Group& group);
   void sweep_words(const Group& group, Loops loops);
   bool try_passes(const Group& group, GroupState& state);
   void update_stream(std::size_t stream, const Word* base);
@@ -70,16 +69,21 @@ class CircuitRunner {
   ConditionEvaluator& conditions_;
   std::vector<Arrays> arrays_;
   std::size_t layer_ = 0;
-  std::vector<Value> values_;
+  std::vector<Bits> values_;  // never inverted
   std::vector<const Word*> bases_;
   std::vector<const Word*> allowed_;
   std::vector<Pages<Word>> buffers_;
   std::vector<Pages<Word>> base_buffers_;
+  BitAlgebra algebra_;  // for what one run needs; a tile has a run for each Grundy value
   Pages<Word> scratch_;
+  Pages<Word> changes_;
   Pages<Word> all_cells_;
   Pages<Word> no_cells_;
   std::vector<GroupState> states_;
+  std::vector<GuardedPlane> ray_planes_;
   WordSweep word_sweep_;
+  std::vector<const Word*> plain_sources_;
+  std::vector<WordStep> word_steps_;
   std::vector<Int> outer_;
 };
 

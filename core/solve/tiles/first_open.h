@@ -18,9 +18,9 @@ class FirstOpenSweep {
   // Finds the P-positions among the `allowed` cells that neither of `marked` holds. Either of those may be null.
   void run(const Extent& extent, Bits allowed, std::array<const Word*, 2> marked);
 
-  [[nodiscard]] const Word* words() const { return found_.data(); }
-  // The words that are not 0.
-  [[nodiscard]] std::span<const std::uint32_t> occupied() const { return {occupied_.data(), count_}; }
+  [[nodiscard]] Bits found() const {
+    return count_ == 0 ? kNoCells : Bits{found_.data(), false, {occupied_.data(), count_}, packed_.data()};
+  }
 
  private:
   struct Diagonal {
@@ -36,6 +36,7 @@ class FirstOpenSweep {
   Pages<Word> found_;
   Pages<Word> zeros_;
   std::vector<std::uint32_t> occupied_;
+  std::vector<Word> packed_;
   std::size_t count_ = 0;
   std::vector<Word> columns_;
   std::vector<Diagonal> diagonals_;

@@ -77,7 +77,7 @@ class TileSolver final : public Solver {
     double scratch = shared_.has_grundy ? planes * tile_bytes * (2 + 32) : 0;
     double memory = shared_.conditions.memory(threads) + touched_bytes(table_words(), 0);
     for (const Circuit* circuit : circuits_) {
-      scratch += static_cast<double>(2 * circuit->gates.size() + 3) * tile_bytes;
+      scratch += static_cast<double>(2 * circuit->gates.size() + 4) * tile_bytes;
       memory += layer_bytes(*circuit, threads) * (circuit == circuits_.front() ? expected_layers() : 1);
     }
     return {memory + threads * scratch, seconds()};
@@ -187,7 +187,7 @@ class TileSolver final : public Solver {
       for (const Gate& gate : circuit->gates) for_word += static_cast<double>(gate.far.size() + 1) * kSecondsForWire;
       for (const Group& group : circuit->groups) {
         for (const std::size_t stream : group.streams) {
-          if (!group.first_open)
+          if (!group.first_open && !group.guarded_rays)
             for_word += static_cast<double>(circuit->gates[stream].near.size()) * kSecondsForWireInTile;
         }
       }

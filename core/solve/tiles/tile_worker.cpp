@@ -4,6 +4,7 @@
 
 #include "core/lanes/kernels.h"
 #include "core/solve/tiles/circuit_runner.h"
+#include "core/solve/tiles/layered_values.h"
 
 namespace bouton {
 namespace {
@@ -33,10 +34,11 @@ class TileWorker final : public Solver::Worker {
       judge_.emplace(*shared.loops, shared.space, shared.tiling, cursor_, machine_, shared.table.data());
     if (shared.share) cursor_.restrict_to(shared.share->first(), shared.share->end());
     for (std::size_t plane = 0; shared.has_grundy && plane < planes_; ++plane) {
-      is_p_.emplace_back(shared.tiling.tile_words());
-      if (!outcomes_) continue;
-      unvalued_.emplace_back(shared.tiling.tile_words());
-      values_.emplace_back(shared.tiling.tile_words() * kWordBits);
+      if (outcomes_) {
+        values_.emplace_back(shared.tiling.tile_words());
+      } else {
+        is_p_.emplace_back(shared.tiling.tile_words());
+      }
     }
   }
 
@@ -125,41 +127,23 @@ class TileWorker final : public Solver::Worker {
     for (std::size_t plane = 0; plane < planes_; ++plane) results_[plane] = {outcomes_->output(plane), nullptr};
   }
 
-  // The positions of value g are the P-positions among those that have no smaller value.
   template <typename Reach>
   void find_values_by_layers(Reach reach) {
+    const Extent& extent = cursor_.extent();
     std::uint64_t left = 0;
-    for (std::size_t plane = 0; plane < planes_; ++plane) {
-      left += count_cells(valid_[plane], cursor_.extent());
-      write_bits(unvalued_[plane].data(), valid_[plane], cursor_.extent());
-    }
+    for (std::size_t plane = 0; plane < planes_; ++plane) left += values_[plane].start(valid_[plane], extent);
     allow_outcomes();
     for (std::size_t layer = 0;; ++layer) {
       reach(layer);
-      if (left == 0 && layer >= shared_.outcome_layers.count()) return;
+      if (left == 0 && layer >= shared_.outcome_layers.count()) break;
       if (layer >= kMaxFastGrundy) throw NoFastPath("the Grundy values are too large");
       outcomes_->run(layer, allowed_, {});
-      for (std::size_t plane = 0; plane < planes_; ++plane) left -= take_layer(plane, layer);
       for (std::size_t plane = 0; plane < planes_; ++plane)
-        allowed_[plane] = left == 0 ? kNoCells : Bits{unvalued_[plane].data(), false};
+        left -= values_[plane].add_layer(outcomes_->output(plane), extent);
+      for (std::size_t plane = 0; plane < planes_; ++plane)
+        allowed_[plane] = left == 0 ? kNoCells : values_[plane].unvalued();
     }
-  }
-
-  std::uint64_t take_layer(std::size_t plane, std::size_t layer) {
-    const Bits found = outcomes_->output(plane);
-    std::int32_t* const values = values_[plane].data();
-    Word* const unvalued = unvalued_[plane].data();
-    if (layer == 0) {
-      write_bits(is_p_[plane].data(), found, cursor_.extent());
-      results_[plane] = {{is_p_[plane].data(), false}, values};
-    }
-    std::uint64_t count = 0;
-    for_each_cell(found, cursor_.extent(), [&](std::size_t bit) {
-      values[bit] = static_cast<std::int32_t>(layer);
-      unvalued[bit / kWordBits] &= ~(Word{1} << bit % kWordBits);
-      ++count;
-    });
-    return count;
+    for (std::size_t plane = 0; plane < planes_; ++plane) results_[plane] = values_[plane].finish();
   }
 
   void find_values_by_loops() {
@@ -191,9 +175,8 @@ class TileWorker final : public Solver::Worker {
   std::vector<Bits> terminal_;
   std::vector<Bits> allowed_;
   std::vector<Results> results_;
-  std::vector<Pages<Word>> is_p_;
-  std::vector<Pages<Word>> unvalued_;
-  std::vector<Pages<std::int32_t>> values_;
+  std::vector<LayeredValues> values_;
+  std::vector<Pages<Word>> is_p_;  // where the loops find the values
 };
 
 }  // namespace

@@ -142,9 +142,7 @@ bool TileCursor::advance() {
 bool TileCursor::next() {
   if (!(std::exchange(is_started_, true) ? advance() : share_.low <= share_.high && fit_extent())) return false;
   tile_ = tiling_.distance(outer_, 0, outer_.size());
-  if (!is_cut_) return true;
-  if (region_.data() == nullptr) region_ = Pages<Word>(tiling_.tile_words() + 1);
-  tiling_.has_one_lane_axis() ? cut_rows() : cut_cells();
+  if (is_cut_) region_.cut(left_, extent_);
   return true;
 }
 
@@ -170,58 +168,6 @@ bool TileCursor::fit_extent() {
     }
   }
   return true;
-}
-
-// From one tile to the next, only the ends of the rows move.
-void TileCursor::cut_rows() {
-  const std::size_t rows = extent_.rows;
-  const bool has_row_axis = outer_.size() < tiling_.first_lane_axis();
-  wanted_lanes_.assign(rows, tiling_.shape().full.width);
-  for (std::size_t i = 0; i < left_.size(); ++i) {
-    const std::vector<Int>& weights = tiling_.layout().limits[i].weights;
-    const Int for_lane = weights.back();
-    const Int for_row = has_row_axis ? weights[outer_.size()] : 0;
-    Int left = left_[i];
-    for (std::size_t row = 0; for_lane > 0 && row < rows; ++row, left -= for_row) {
-      wanted_lanes_[row] = std::min<Int>(wanted_lanes_[row], (for_lane == 1 ? left : left / for_lane) + 1);
-    }
-  }
-  row_lanes_.resize(tiling_.shape().full.rows);
-  row_words_.resize(rows);
-  Word* words = region_.data();
-  for (std::size_t row = 0, stride = extent_.stride; row < rows; ++row, words += stride) {
-    const std::size_t lanes = wanted_lanes_[row];
-    const std::size_t before = std::exchange(row_lanes_[row], lanes);
-    const std::size_t last = (lanes - 1) / kWordBits;
-    for (std::size_t word = before / kWordBits; word < last; ++word) words[word] = kAllOnes;
-    for (std::size_t word = last + 1; word < words_for(before); ++word) words[word] = 0;
-    words[last] = kAllOnes >> (-lanes % kWordBits);
-    row_words_[row] = last + 1;
-  }
-  extent_.row_words = row_words_.data();
-}
-
-// With several lane axes, each run of the innermost one is cut on its own.
-void TileCursor::cut_cells() {
-  const std::size_t run = tiling_.size(tiling_.axis_count() - 1);
-  std::fill_n(region_.data(), span_of(extent_), 0);
-  for (std::size_t row = 0; row < extent_.rows; ++row) {
-    for (std::size_t lane = 0; lane < extent_.width; lane += run) {
-      Int cells = static_cast<Int>(run);
-      for (std::size_t i = 0; i < left_.size() && cells > 0; ++i) {
-        const std::vector<Int>& weights = tiling_.layout().limits[i].weights;
-        Int left =
-            left_[i] - (outer_.size() < tiling_.first_lane_axis() ? weights[outer_.size()] * static_cast<Int>(row) : 0);
-        for (std::size_t axis = tiling_.first_lane_axis(); axis + 1 < weights.size(); ++axis)
-          left -= weights[axis] * lane_coordinate(axis, lane);
-        if (left < 0 || weights.back() > 0) cells = left < 0 ? 0 : std::min(cells, left / weights.back() + 1);
-      }
-      const std::size_t first = row * extent_.stride * kWordBits + lane;
-      const Word bits = low_bits(cells);
-      region_[first / kWordBits] |= bits << first % kWordBits;
-      region_[first / kWordBits + 1] |= bits >> 1 >> (kWordBits - 1 - first % kWordBits);
-    }
-  }
 }
 
 Int TileCursor::coordinate(int slot, std::size_t bit) const {

@@ -11,6 +11,7 @@
 
 #include "core/plan/no_fast_path.h"
 #include "core/solve/solver.h"
+#include "core/solve/tiles/tile_region.h"
 
 namespace bouton {
 
@@ -62,7 +63,7 @@ class Tiling final : public Walk {
 
 class TileCursor final : public Cursor {
  public:
-  explicit TileCursor(const Tiling& tiling) : tiling_(tiling), outer_(tiling.outer_axes()) {}
+  explicit TileCursor(const Tiling& tiling) : tiling_(tiling), outer_(tiling.outer_axes()), region_(tiling) {}
 
   void start(std::uint64_t slice) override;
   bool next() override;
@@ -76,7 +77,7 @@ class TileCursor final : public Cursor {
   [[nodiscard]] std::uint64_t first_cell() const override { return tile_ * tiling_.shape().full.rows * row_cells(); }
   [[nodiscard]] std::uint64_t row_cells() const override { return tiling_.shape().full.width; }
 
-  [[nodiscard]] Bits region() const override { return is_cut_ ? Bits{region_.data(), false} : kAllCells; }
+  [[nodiscard]] Bits region() const override { return is_cut_ ? Bits{extent_.region, false} : kAllCells; }
 
   [[nodiscard]] const std::vector<Int>& outer() const { return outer_; }
   [[nodiscard]] std::uint64_t tile() const { return tile_; }
@@ -90,8 +91,6 @@ class TileCursor final : public Cursor {
  private:
   bool advance();
   bool fit_extent();
-  void cut_rows();
-  void cut_cells();
 
   const Tiling& tiling_;
   Interval share_{0, Interval{}.high};
@@ -102,10 +101,7 @@ class TileCursor final : public Cursor {
   Extent extent_;
   std::vector<Int> left_;  // of each limit, after the outer coordinates
   bool is_cut_ = false;
-  Pages<Word> region_;
-  std::vector<std::uint32_t> row_lanes_;  // how many cells each row of region_ has now
-  std::vector<std::uint32_t> wanted_lanes_;
-  std::vector<std::uint32_t> row_words_;
+  TileRegion region_;
 };
 
 }  // namespace bouton
