@@ -32,8 +32,10 @@ Measurement measure_command(const std::string& command) {
     measurement.output.append(buffer.data(), size);
   close(ends[0]);
   rusage usage{};
-  if (child < 0 || wait4(child, nullptr, 0, &usage) < 0) throw std::runtime_error("cannot run " + command);
+  int status = 0;
+  if (child < 0 || wait4(child, &status, 0, &usage) < 0) throw std::runtime_error("cannot run " + command);
   measurement.seconds = seconds_now() - start;
+  measurement.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
   for (const timeval& time : {usage.ru_utime, usage.ru_stime})
     measurement.cpu_seconds += static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
   measurement.peak_megabytes = static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;

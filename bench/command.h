@@ -8,6 +8,7 @@ struct Measurement {
   double seconds = 0;
   double cpu_seconds = 0;
   double peak_megabytes = 0;  // of its largest process
+  int status = 0;
   std::string output;
 };
 

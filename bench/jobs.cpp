@@ -3,34 +3,23 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <fstream>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "bench/command.h"
+#include "bench/json_file.h"
 #include "bench/suite.h"
 
 namespace bouton::bench {
 namespace {
 
-using Json = nlohmann::json;
 using Counts = std::array<std::uint64_t, 3>;  // positions, P-positions, mismatches
 
 constexpr int kRepeats = 5;
-constexpr double kSecondsForRepeats = 8;
-constexpr double kRegression = 0.85;
+constexpr double kSecondsForRepeats = 10;
 
 Json jobs;
 std::map<std::string, Measurement> long_runs;
-std::vector<std::string> summary;
-bool has_wrong_answer = false;
-
-Json read_json(const std::string& path) {
-  std::ifstream file(path);
-  if (!file) throw std::runtime_error("cannot read " + path);
-  return Json::parse(file);
-}
 
 // bouton prints a JSON object for each table, and a baseline three numbers.
 Counts counts_in(const std::string& output) {
@@ -57,21 +46,21 @@ const Json& job_named(const std::string& name) {
   return *found;
 }
 
-// Keeps the quickest run, since noise only ever adds time. Returns whether the counts were right.
-bool run_once_more(const Json& job, Measurement& best) {
-  if (const auto known = long_runs.find(job.at("name")); known != long_runs.end()) {
+// Keeps the quickest run, since noise only ever adds time. Returns whether the answer was right.
+bool run_once_more(benchmark::State& state, const Json& job, Measurement& best) {
+  const std::string name = job.at("name");
+  if (const auto known = long_runs.find(name); known != long_runs.end()) {
     best = known->second;
     return true;
   }
   const Measurement run = measure_command(job.at("command"));
   const Counts counts = counts_in(run.output);
-  if (counts != job.at("counts").get<Counts>()) {
-    summary.push_back(fmt::format("{}: WRONG counts {}", job.at("name").get<std::string>(), Json(counts).dump()));
-    has_wrong_answer = true;
+  if (counts != job.at("counts").get<Counts>() || run.status != (counts[2] > 0 ? 1 : 0)) {
+    report_wrong_counts(state, fmt::format("job/{} gave {} and status {}", name, Json(counts).dump(), run.status));
     return false;
   }
   if (best.seconds == 0 || run.seconds < best.seconds) best = run;
-  if (run.seconds > kSecondsForRepeats) long_runs[job.at("name")] = run;
+  if (run.seconds > kSecondsForRepeats) long_runs[name] = run;
   return true;
 }
 
@@ -83,71 +72,35 @@ void measure(benchmark::State& state, const Json& job) {
   Measurement other;
   while (state.KeepRunning()) {
     for (int repeat = 0; repeat < kRepeats && repeat * own.seconds < kSecondsForRepeats; ++repeat) {
-      if ((&baseline != &job && !run_once_more(baseline, other)) || !run_once_more(job, own))
-        return state.SkipWithError("wrong counts");
+      if ((&baseline != &job && !run_once_more(state, baseline, other)) || !run_once_more(state, job, own)) return;
     }
     state.SetIterationTime(own.seconds);
   }
   state.counters["entries_per_second"] = rate_of(job, own);
   state.counters["peak_megabytes"] = own.peak_megabytes;
   state.counters["cores"] = own.cpu_seconds / own.seconds;
-  std::string line = fmt::format("{:<26}{:>9.3f}{:>11.3g}{:>8.0f}{:>7.2f}", job.at("name").get<std::string>(),
+  std::string line = fmt::format("{:<30}{:>9.3f}{:>11.3g}{:>8.0f}{:>7.2f}", job.at("name").get<std::string>(),
                                  own.seconds, rate_of(job, own), own.peak_megabytes, own.cpu_seconds / own.seconds);
   if (&baseline != &job) {
     const double ratio = state.counters["ratio"] = rate_of(job, own) / rate_of(baseline, other);
     line += fmt::format("{:>9.3g}  {}", ratio, job.at("baseline").get<std::string>());
-    if (job.contains("target"))
-      line += fmt::format(", target {}{}", job.at("target").get<double>(), ratio < job.at("target") ? " MISSED" : "");
+    if (job.contains("target")) {
+      const double target = state.counters["target"] = job.at("target").get<double>();
+      line += fmt::format(", target {}{}", target, ratio < target ? " MISSED" : "");
+    }
   }
   if (own.peak_megabytes > job.value("megabytes", own.peak_megabytes)) line += ", memory target MISSED";
-  summary.push_back(line);
-}
-
-std::map<std::string, double> ratios_in(const std::string& path) {
-  const Json results = read_json(path);
-  std::map<std::string, double> ratios;
-  for (const Json& run : results.at("benchmarks")) {
-    const std::string name = run.at("name");
-    if (run.contains("ratio") || run.value("error_occurred", false))
-      ratios[name.substr(0, name.find("/iterations"))] = run.value("ratio", 0.0);
-  }
-  return ratios;
+  add_to_summary(
+      fmt::format("{:<30}{:>9}{:>11}{:>8}{:>7}{:>9}  {}", "job", "seconds", "entries/s", "MB", "cores", "ratio", "to"),
+      line);
 }
 
 }  // namespace
 
-void register_jobs() {
-  jobs = read_json(BOUTON_SOURCE_DIR "/bench/jobs.json");
-  for (const Json& job : jobs) {
-    const std::string name = "job/" + job.at("name").get<std::string>();
-    benchmark::RegisterBenchmark(name.c_str(), [&job](benchmark::State& state) { measure(state, job); })
-        ->Iterations(1)
-        ->UseManualTime()
-        ->Unit(benchmark::kMillisecond);
-  }
-}
-
-bool print_summary() {
-  if (!summary.empty())
-    fmt::print("\n{:<26}{:>9}{:>11}{:>8}{:>7}{:>9}  {}\n", "job", "seconds", "entries/s", "MB", "cores", "ratio", "to");
-  for (const std::string& line : summary) fmt::print("{}\n", line);
-  return !has_wrong_answer;
-}
-
-bool compare_results(const std::string& before, const std::string& after) {
-  const std::map<std::string, double> old_ratios = ratios_in(before);
-  int compared = 0;
-  int fallen = 0;
-  for (const auto& [name, ratio] : ratios_in(after)) {
-    const auto old = old_ratios.find(name);
-    if (old == old_ratios.end()) continue;
-    const bool has_fallen = ratio < kRegression * old->second;
-    fmt::print("{:<32}{:>9.3g}{:>9.3g}{}\n", name, old->second, ratio, has_fallen ? "  REGRESSION" : "");
-    ++compared;
-    fallen += has_fallen ? 1 : 0;
-  }
-  if (compared == 0) throw std::runtime_error("the two files have no job with a baseline in common");
-  return fallen == 0;
+void register_jobs(const std::string& path) {
+  jobs = read_json(path);
+  for (const Json& job : jobs)
+    register_once("job/" + job.at("name").get<std::string>(), [&job](benchmark::State& state) { measure(state, job); });
 }
 
 }  // namespace bouton::bench

@@ -1,5 +1,3 @@
-#include <benchmark/benchmark.h>
-
 #include <exception>
 #include <iostream>
 #include <string_view>
@@ -8,12 +6,22 @@
 
 int main(int argc, char** argv) try {
   using namespace bouton::bench;
-  if (argc == 4 && std::string_view(argv[1]) == "--compare") return compare_results(argv[2], argv[3]) ? 0 : 1;
-  register_kernels();
-  register_stages();
-  register_jobs();
+  const std::string_view first = argc > 1 ? argv[1] : "";
+  if (first == "--compare") {
+    if (argc != 4) throw std::runtime_error("--compare takes two files: the old results and the new");
+    return compare_results(argv[2], argv[3]) ? 0 : 1;
+  }
   benchmark::Initialize(&argc, argv);
-  if (benchmark::ReportUnrecognizedArguments(argc, argv) || benchmark::RunSpecifiedBenchmarks() == 0) return 2;
+  const bool has_own_jobs = argc == 3 && std::string_view(argv[1]) == "--jobs";
+  if (!has_own_jobs && benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  // The jobs come first, while this process is small: a child's peak memory starts from its parent's.
+  register_jobs(has_own_jobs ? argv[2] : BOUTON_SOURCE_DIR "/bench/jobs.json");
+  if (!has_own_jobs) {
+    register_kernels();
+    register_stages();
+    register_wavefronts();
+  }
+  if (benchmark::RunSpecifiedBenchmarks() == 0) return 2;
   return print_summary() ? 0 : 1;
 } catch (const std::exception& problem) {
   std::cerr << "bouton_bench: " << problem.what() << '\n';

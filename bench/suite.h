@@ -1,22 +1,34 @@
 // The parts of the benchmark program.
 #pragma once
 
+#include <benchmark/benchmark.h>
+
+#include <functional>
 #include <string>
 
 namespace bouton::bench {
 
+// Whole commands from a file such as jobs.json, each with its baseline.
+void register_jobs(const std::string& path);
+
 void register_kernels();
 
-// The solver alone, the checker alone, and how many threads each job could keep busy.
+// The solver alone and the checker alone.
 void register_stages();
 
-// Whole commands from jobs.json, each with its baseline.
-void register_jobs();
+// How many cores each large job could keep busy.
+void register_wavefronts();
 
-// The ratios of the jobs that ran. Returns false if one of them gave a wrong answer.
+// A benchmark that runs once, and says itself how long it took.
+void register_once(const std::string& name, const std::function<void(benchmark::State&)>& measure);
+
+void add_to_summary(const std::string& heading, const std::string& line);
+void report_wrong_counts(benchmark::State& state, const std::string& what);
+
+// Returns false if something gave a wrong answer.
 bool print_summary();
 
-// Compares two files that --benchmark_out wrote. Returns false if a job's ratio to its baseline has fallen.
+// Compares two files that --benchmark_out wrote. Returns false if the second has a regression.
 bool compare_results(const std::string& before, const std::string& after);
 
 }  // namespace bouton::bench

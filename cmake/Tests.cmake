@@ -9,11 +9,18 @@ list(FILTER test_sources EXCLUDE REGEX "/tests/(fuzz|install)/[^/]*$")
 if(NOT bouton_has_mpi)
   list(FILTER test_sources EXCLUDE REGEX "/tests/cluster/mpi[^/]*$")
 endif()
+if(NOT BOUTON_BENCHMARKS)
+  list(FILTER test_sources EXCLUDE REGEX "/tests/bench/program_test\\.cpp$")
+endif()
 add_executable(bouton_tests ${test_sources})
 add_dependencies(bouton_tests bouton)
 bouton_unite_folders(bouton_tests)
 target_compile_definitions(bouton_tests PRIVATE
   BOUTON_SOURCE_DIR="${PROJECT_SOURCE_DIR}" BOUTON_PROGRAM="$<TARGET_FILE:bouton>")
+if(BOUTON_BENCHMARKS)
+  add_dependencies(bouton_tests bouton_bench)
+  target_compile_definitions(bouton_tests PRIVATE BOUTON_BENCH_PROGRAM="$<TARGET_FILE:bouton_bench>")
+endif()
 target_link_libraries(bouton_tests PRIVATE
   bouton_verify bouton::bouton GTest::gmock GTest::gtest_main rapidcheck
   nlohmann_json::nlohmann_json LibXml2::LibXml2 PNG::PNG ${CSV_LIBRARY})

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
+#include <cstdint>
 #include <cstring>
 #include <new>
 
@@ -26,6 +28,13 @@ void* allocate_pages(std::size_t bytes) {
 void advise_huge_pages(void* memory, std::size_t bytes) {
   constexpr std::size_t kWorthIt = std::size_t{8} << 20;
   if (bytes >= kWorthIt) madvise(memory, bytes, MADV_HUGEPAGE);  // Only advice: nothing is lost if it is refused.
+}
+
+void populate_pages([[maybe_unused]] std::span<std::byte> memory) {
+#ifdef MADV_POPULATE_WRITE
+  const std::size_t before = reinterpret_cast<std::uintptr_t>(memory.data()) % sysconf(_SC_PAGESIZE);
+  madvise(memory.data() - before, before + memory.size(), MADV_POPULATE_WRITE);  // Linux before 5.14 refuses.
+#endif
 }
 
 void ReleasePages::operator()(void* memory) const {

@@ -23,6 +23,9 @@ void* allocate_pages(std::size_t bytes);
 
 void advise_huge_pages(void* memory, std::size_t bytes);
 
+// Gets the pages from the system now, and not at their first use. It writes nothing, so other threads may use them.
+void populate_pages(std::span<std::byte> memory);
+
 // An array of zeros, aligned for vectors. A large one takes memory only for the pages that are written to.
 template <typename T>
 class Pages {

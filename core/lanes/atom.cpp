@@ -18,16 +18,17 @@ bool fits(Interval range) {
 
 int bytes_for(Interval range) { return fits<std::int16_t>(range) ? 2 : fits<std::int32_t>(range) ? 4 : 8; }
 
-// Calls `use` with the lanes as a pointer of their own type.
-template <typename Use>
-auto with_lanes(int bytes, void* lanes, Use use) {
-  if (bytes == 2) return use(static_cast<std::int16_t*>(lanes));
-  if (bytes == 4) return use(static_cast<std::int32_t*>(lanes));
-  return use(static_cast<Int*>(lanes));
+Int read_lane(int bytes, const void* lanes, std::size_t lane) {
+  if (bytes == 2) return static_cast<const std::int16_t*>(lanes)[lane];
+  if (bytes == 4) return static_cast<const std::int32_t*>(lanes)[lane];
+  return static_cast<const Int*>(lanes)[lane];
 }
 
 void fill_lanes(int bytes, void* lanes, std::size_t first, std::size_t count, Int value) {
-  with_lanes(bytes, lanes, [=]<typename T>(T* typed) { std::fill_n(typed + first, count, static_cast<T>(value)); });
+  const auto fill = [=]<typename T>(T narrow) { std::fill_n(static_cast<T*>(lanes) + first, count, narrow); };
+  if (bytes == 2) return fill(static_cast<std::int16_t>(value));
+  if (bytes == 4) return fill(static_cast<std::int32_t>(value));
+  fill(value);
 }
 
 bool is_costly(Op op) { return op >= Op::kGcd && op <= Op::kPowOverflows && op != Op::kSelect; }
@@ -63,6 +64,7 @@ AtomEvaluator::AtomEvaluator(const Program& program, ScalarMachine& machine, con
       registers_(registers),
       ranges_(program.size()),
       lanes_(program.size()),
+      inputs_(program.size()),
       scratch_(kLongestStrip),
       one_lane_(program.size()) {}
 
@@ -116,10 +118,10 @@ void AtomEvaluator::prepare_lanes(const Atom& atom) {
   if (lane_memory_.size() < bytes) lane_memory_ = Pages<std::byte>(bytes);
   std::byte* next = lane_memory_.data();
   for (const Register at : atom.uniform) {
-    lanes_[at] = std::exchange(next, next + strip_bytes);
+    inputs_[at] = lanes_[at] = std::exchange(next, next + strip_bytes);
     fill_lanes(atom.lane_bytes, lanes_[at], 0, kLongestStrip, registers_[at]);
   }
-  for (const Register at : atom.body) lanes_[at] = std::exchange(next, next + strip_bytes);
+  for (const Register at : atom.body) inputs_[at] = lanes_[at] = std::exchange(next, next + strip_bytes);
   lanes_are_ready_ = true;
 }
 
@@ -137,8 +139,7 @@ void AtomEvaluator::run_call(const Atom& atom, Register at, std::size_t count) {
   const Call& call = program_.call_of(program_[at]);
   for (std::size_t lane = 0; lane < count; ++lane) {
     for (const Register operand : call.operands) {
-      one_lane_[operand] =
-          with_lanes(atom.lane_bytes, lanes_[operand], [lane](auto* typed) { return Int{typed[lane]}; });
+      one_lane_[operand] = read_lane(atom.lane_bytes, inputs_[operand], lane);
     }
     fill_lanes(atom.lane_bytes, lanes_[at], lane, 1, machine_.call(program_[at].op, call, one_lane_.data()));
   }
@@ -149,16 +150,19 @@ void AtomEvaluator::run_strip(const Atom& atom, Strip strip, Word* out) {
   for (const Register at : atom.body) {
     const Instruction& next = program_[at];
     if (next.op == Op::kVariable) {
-      load_lanes(atom.lane_bytes, lanes_[at], column(static_cast<int>(next.value), strip), strip.count);
+      const auto slot = static_cast<int>(next.value);
+      const void* const narrow = atom.lane_bytes == 2 && slot < kMaxAxes ? frame_->narrow_column(slot, strip) : nullptr;
+      inputs_[at] = narrow != nullptr ? narrow : lanes_[at];
+      if (narrow == nullptr) load_lanes(atom.lane_bytes, lanes_[at], column(slot, strip), strip.count);
     } else if (is_call(next.op)) {
       run_call(atom, at, strip.count);
     } else {
-      run_lanes({next.op, atom.lane_bytes, lanes_[at], lanes_[next.x], lanes_[next.y], lanes_[next.z],
+      run_lanes({next.op, atom.lane_bytes, lanes_[at], inputs_[next.x], inputs_[next.y], inputs_[next.z],
                  program_[next.y].level == 0},
                 strip.count);
     }
   }
-  pack_lanes(atom.lane_bytes, out + strip.first / kWordBits, lanes_[atom.body.back()], strip.count);
+  pack_lanes(atom.lane_bytes, out + strip.first / kWordBits, inputs_[atom.body.back()], strip.count);
 }
 
 }  // namespace bouton

@@ -55,7 +55,8 @@ class AtomEvaluator {
   const Frame* frame_ = nullptr;
   Results results_;
   std::vector<Interval> ranges_;
-  std::vector<void*> lanes_;  // for each register of the atom in hand
+  std::vector<void*> lanes_;         // for each register of the atom in hand
+  std::vector<const void*> inputs_;  // where its values are: there, or in the frame
   bool lanes_are_ready_ = false;
   Pages<std::byte> lane_memory_;
   std::vector<std::int32_t> scratch_;

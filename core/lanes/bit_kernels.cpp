@@ -141,7 +141,8 @@ HWY_FLATTEN void shifted_as(const ShiftedOr job, const Extent& extent) {
     const std::int64_t from = static_cast<std::int64_t>(at) - down;
     auto moved = load(tag, from);
     if constexpr (kShift != Shift::kWholeWords) moved = hn::ShiftLeftSame(moved, up);
-    if constexpr (kShift == Shift::kAcrossWords) moved = hn::Or(moved, hn::ShiftRightSame(load(tag, from - 1), 64 - up));
+    if constexpr (kShift == Shift::kAcrossWords)
+      moved = hn::Or(moved, hn::ShiftRightSame(load(tag, from - 1), 64 - up));
     if constexpr (kIsMasked) moved = hn::And(moved, hn::Xor(hn::LoadU(tag, job.mask.words + at), hn::Set(tag, flip)));
     if constexpr (kHasBase) moved = hn::Or(moved, hn::LoadU(tag, job.base + at));
     hn::StoreU(moved, tag, job.out + at);
@@ -150,7 +151,8 @@ HWY_FLATTEN void shifted_as(const ShiftedOr job, const Extent& extent) {
   const auto clipped = [=](auto tag, std::int64_t from) HWY_ATTR { return load_clipped(tag, job.source, words, from); };
 
   // Between these, a word's sources are inside the tile.
-  const auto safe_first = static_cast<std::size_t>(std::max<std::int64_t>(down + (kShift == Shift::kAcrossWords ? 1 : 0), 0));
+  const auto safe_first =
+      static_cast<std::size_t>(std::max<std::int64_t>(down + (kShift == Shift::kAcrossWords ? 1 : 0), 0));
   const auto safe_end = static_cast<std::size_t>(std::max<std::int64_t>(words + down, 0));
   // The edges go by vectors too, or every vector between them would straddle two cache lines.
   const auto stretch = [&](std::size_t at, std::size_t end) HWY_ATTR {

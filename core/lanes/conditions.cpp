@@ -1,6 +1,7 @@
 #include "core/lanes/conditions.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace bouton {
 namespace {
@@ -21,6 +22,12 @@ Conditions::Conditions(const Terms& terms, const FrameShape& shape)
       program_(terms, [varying = shape_.varying](int slot) { return static_cast<int>(varying[slot]); }) {}
 
 Condition Conditions::add(Term term) {
+  const Condition condition = add_part(term);
+  if (parts_[condition].reads_cache) wholes_.insert(condition);
+  return condition;
+}
+
+Condition Conditions::add_part(Term term) {
   if (const auto known = by_term_.find(term); known != by_term_.end()) return known->second;
   Part part = compile(term);
   part.reads_results = terms_[term].slots[kOutcomeSlot] || terms_[term].slots[kGrundySlot];
@@ -40,7 +47,10 @@ Conditions::Part Conditions::compile(Term term) {
                      [&](Term x, Term y) { return varying_count(x) < varying_count(y); });
     part.kind = Part::Kind::kConnective;
     part.op = node.op;
-    for (const Term operand : operands) part.operands.push_back(add(operand));
+    for (const Term operand : operands) {
+      part.operands.push_back(add_part(operand));
+      part.reads_cache |= parts_[part.operands.back()].reads_cache;
+    }
   } else if (node.op == Op::kVariable && node.value == kOutcomeSlot) {
     part.kind = Part::Kind::kOutcome;
   } else if (part.value = program_.compile(term); program_[part.value].level == 0) {
@@ -48,7 +58,7 @@ Conditions::Part Conditions::compile(Term term) {
   } else {
     part.kind = Part::Kind::kAtom;
     part.atom = make_atom(program_, part.value);
-    part.is_cached = can_recur(part.atom);
+    part.reads_cache = part.is_cached = can_recur(part.atom);
     for (const Register input : part.atom.key) need_uniform(input);
   }
   return part;
@@ -148,6 +158,20 @@ Bits ConditionEvaluator::bits(Condition condition) {
     known = {now_, part.kind == Kind::kAtom ? atom(condition) : connective(part)};
   }
   return known.bits;
+}
+
+void ConditionEvaluator::fill_cache() {
+  for (const Condition condition : conditions_.wholes_) fill_cache(condition);
+  // Some were marked as known only so that they were visited once.
+  tile_began_ = ++now_;
+}
+
+void ConditionEvaluator::fill_cache(Condition condition) {
+  const Conditions::Part& part = conditions_.parts_[condition];
+  if (!part.reads_cache) return;
+  if (!part.reads_results) return void(bits(condition));
+  if (std::exchange(known_[condition].when, now_) == now_) return;
+  for (const Condition operand : part.operands) fill_cache(operand);
 }
 
 Bits ConditionEvaluator::connective(const Conditions::Part& part) {

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <unordered_map>
 #include <vector>
 
@@ -39,9 +40,11 @@ class Conditions {
     std::vector<Condition> operands;
     Atom atom;
     bool is_cached = false;
+    bool reads_cache = false;  // itself, or through its operands
     bool reads_results = false;
   };
 
+  Condition add_part(Term term);
   Part compile(Term term);
   void need_uniform(Register value);
   [[nodiscard]] bool can_recur(const Atom& atom) const;
@@ -50,6 +53,7 @@ class Conditions {
   FrameShape shape_;
   Program program_;
   std::vector<Part> parts_;
+  std::set<Condition> wholes_;  // those that were added, and read the cache
   std::unordered_map<Term, Condition> by_term_;
   std::vector<Register> uniform_variables_;
   std::vector<Register> uniform_code_;
@@ -69,6 +73,10 @@ class ConditionEvaluator {
   void set_results(const Results& results);
 
   Bits bits(Condition condition);
+
+  // Puts into the cache what the conditions need on this tile, as far as that does not depend on P and G.
+  void fill_cache();
+
   BitAlgebra& algebra() { return algebra_; }
 
  private:
@@ -83,6 +91,7 @@ class ConditionEvaluator {
     bool inverted = false;
   };
 
+  void fill_cache(Condition condition);
   Residue residue(Condition condition, int depth);
   Bits connective(const Conditions::Part& part);
   Bits differ(Bits other, Condition condition);

@@ -196,7 +196,8 @@ HWY_FLATTEN void sweep_planes(const Planes planes, const GuardedRows job, const 
     bool has_seed = false;
     std::size_t word = 0;
     for (; word + hn::Lanes(wide) <= extent.words; word += hn::Lanes(wide)) step(wide, start, word, has_seed);
-    if (word + hn::Lanes(pair) <= extent.words) step(pair, start, std::exchange(word, word + hn::Lanes(pair)), has_seed);
+    if (word + hn::Lanes(pair) <= extent.words)
+      step(pair, start, std::exchange(word, word + hn::Lanes(pair)), has_seed);
     if (word < extent.words) step(hn::CappedTag<Word, 1>(), start, word, has_seed);
   }
 }

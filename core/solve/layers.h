@@ -49,6 +49,16 @@ class Layers {
     return layers_[count - 1];
   }
 
+  [[nodiscard]] bool is_dense() const { return is_dense_; }
+
+  // Gets one of `parts` equal parts of the first layer's memory.
+  void populate(std::size_t part, std::size_t parts) {
+    for (const Pages<Word>& array : grow(1)) {
+      const std::size_t first = array.bytes().size() * part / parts;
+      populate_pages(array.bytes().subspan(first, array.bytes().size() * (part + 1) / parts - first));
+    }
+  }
+
   void append_bytes(std::vector<std::span<std::byte>>& parts) const {
     for (const Layer& layer : layers_) {
       for (const Pages<Word>& part : layer) parts.push_back(part.bytes());

@@ -15,64 +15,105 @@
 namespace bouton {
 
 void Turn::poll() {
-  if (pipeline_->failed_slice_.load(std::memory_order_relaxed) < slice_.load(std::memory_order_relaxed)) {
-    throw Pipeline::Abandoned();
-  }
+  if (pipeline_->failed_ticket_.load(std::memory_order_relaxed) < ticket_) throw Pipeline::Abandoned();
   if (pending_signal.load(std::memory_order_relaxed) == 0) return;
   double first_seen = 0;
   pipeline_->signal_seen_at_.compare_exchange_strong(first_seen, seconds_now());
   if (seconds_now() - pipeline_->signal_seen_at_ >= pipeline_->work_.grace_seconds) throw_if_interrupted();
 }
 
-void Turn::wait_longer(std::uint64_t progress) {
-  constexpr int kSpins = 200;
-  constexpr int kYields = 2000;
-  for (int attempt = 0;; attempt = std::min(attempt + 1, kYields)) {
-    // A thread that moves on between the two loads has finished its slice, so any progress is safe to believe.
-    known_ = kFinished;
-    for (const Turn& other : pipeline_->turns_) {
-      if (other.slice_.load(std::memory_order_acquire) >= slice_.load(std::memory_order_relaxed)) continue;
-      known_ = std::min(known_, other.progress_.load(std::memory_order_acquire));
-    }
-    if (known_ >= progress) return;
-    poll();
+void Turn::follow_only(std::span<const std::uint64_t> slices) {
+  if (observer_ != nullptr) observer_->followed(slices);
+  const auto is_followed = [&](const Leader& leader) {
+    return std::ranges::find(slices, leader.slice) != slices.end();
+  };
+  followed_ = std::partition(leaders_.begin(), leaders_.end(), is_followed) - leaders_.begin();
+}
+
+// A leader that is known to be far enough is not looked at. So of many threads in a row, each reads only a few others.
+void Turn::wait_behind(Leader& leader, std::uint64_t progress) {
+  constexpr int kSpins = 1000;
+  constexpr int kYields = 3000;
+  for (int attempt = 0; leader.progress < progress; attempt = std::min(attempt + 1, kYields)) {
+    if (attempt > 0) poll();
     if (attempt >= kYields) {
       std::this_thread::sleep_for(std::chrono::microseconds(50));
     } else if (attempt >= kSpins) {
       std::this_thread::yield();
     }
+    // A thread that moves on between the two loads has finished its slice, so any progress is safe to believe.
+    const bool has_moved_on = leader.turn->slice_.load(std::memory_order_acquire) != leader.slice;
+    leader.progress = has_moved_on ? kFinished : leader.turn->progress_.load(std::memory_order_acquire);
   }
 }
 
-Pipeline::Pipeline(int threads, const Work& work) : work_(work), turns_(threads), next_slice_(work.first_slice) {
+void Turn::wait_longer(std::uint64_t progress) {
+  known_ = kFinished;
+  for (Leader& leader : std::span(leaders_).first(followed_)) {
+    wait_behind(leader, progress);
+    known_ = std::min(known_, leader.progress);
+  }
+}
+
+void Turn::wait_for_all(std::uint64_t progress) {
+  for (Leader& leader : leaders_) wait_behind(leader, progress);
+}
+
+Pipeline::Pipeline(int threads, const Work& work)
+    : work_(work), turns_(threads), under_way_(threads, Turn::kFinished), next_slice_(work.first_slice) {
   for (Turn& turn : turns_) {
     turn.pipeline_ = this;
     turn.observer_ = work.observer;
   }
 }
 
-bool Pipeline::claim(Turn& turn) {
+// The caller holds the lock.
+bool Pipeline::has_work() const {
+  return !is_paused_ && !failure_ && (!batch_.empty() || next_slice_ < work_.end_slice);
+}
+
+bool Pipeline::claim(int thread) {
+  Turn& turn = turns_[thread];
   turn.slice_.store(Turn::kFinished, std::memory_order_release);
-  const std::lock_guard lock(mutex_);
-  if (is_paused_ || failure_ || next_slice_ >= work_.end_slice) return false;
-  turn.known_ = 0;
   turn.progress_.store(0, std::memory_order_release);
-  is_paused_ = work_.should_pause && work_.should_pause(next_slice_);
-  if (!is_paused_) turn.slice_.store(next_slice_++, std::memory_order_release);
-  return !is_paused_;
+  turn.leaders_.clear();
+  const std::lock_guard lock(mutex_);
+  under_way_[thread] = Turn::kFinished;
+  if (!has_work()) return false;
+  if (batch_.empty()) {
+    is_paused_ = work_.should_pause && work_.should_pause(next_slice_);
+    if (is_paused_) return false;
+    batch_ = work_.batch_at ? work_.batch_at(next_slice_) : std::vector{next_slice_};
+    std::reverse(batch_.begin(), batch_.end());
+    next_slice_ += batch_.size();
+  }
+  for (std::size_t other = 0; other < turns_.size(); ++other) {
+    if (under_way_[other] != Turn::kFinished) turn.leaders_.push_back({&turns_[other], under_way_[other], 0});
+  }
+  turn.followed_ = turn.leaders_.size();
+  turn.known_ = 0;
+  turn.ticket_ = next_ticket_++;
+  under_way_[thread] = batch_.back();
+  turn.slice_.store(batch_.back(), std::memory_order_release);
+  batch_.pop_back();
+  return true;
 }
 
 void Pipeline::serve(int thread) {
   Turn& turn = turns_[thread];
   try {
-    while (claim(turn)) work_.solve_slice(thread, turn.slice_, turn);
+    if (std::unique_lock lock(mutex_); work_.prepare && has_work()) {
+      lock.unlock();
+      work_.prepare(thread);
+    }
+    while (claim(thread)) work_.solve_slice(thread, turn.slice_, turn);
   } catch (const Abandoned&) {
     // An earlier slice has the failure to report.
   } catch (...) {
     const std::lock_guard lock(mutex_);
-    if (failure_ && failed_slice_ <= turn.slice_) return;
+    if (failure_ && failed_ticket_ <= turn.ticket_) return;
     failure_ = std::current_exception();
-    failed_slice_ = turn.slice_.load();
+    failed_ticket_ = turn.ticket_;
   }
 }
 

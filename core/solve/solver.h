@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -44,6 +45,12 @@ class Walk {
   // About how much of the work comes before the slice.
   [[nodiscard]] virtual double fraction_before(std::uint64_t slice) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Cursor> make_cursor() const = 0;
+
+  // A checkpoint is cut between sections, which are runs of slices. Their numbers are in its files, so they must stay
+  // as they are when slices change.
+  [[nodiscard]] virtual std::uint64_t section_count() const { return slice_count(); }
+  [[nodiscard]] virtual std::uint64_t first_slice_of(std::uint64_t section) const { return section; }
+  [[nodiscard]] virtual std::optional<std::uint64_t> section_starting_at(std::uint64_t slice) const { return slice; }
 };
 
 // The layout must outlive it.
@@ -62,6 +69,8 @@ class Sink {
   virtual ~Sink() = default;
   virtual void take(const Tile& tile) = 0;
   virtual void end_slice() {}
+  // A tile that will come later, to this sink or another. See Worker::rehearse.
+  virtual void rehearse(const Cursor& /*cursor*/) {}
 };
 
 class Solver {
@@ -72,6 +81,9 @@ class Solver {
     virtual ~Worker() = default;
     // Throws NoFastPath if the plan proves wrong, and RuleError for an error in the rules.
     virtual void solve_slice(std::uint64_t slice, Turn& turn, Sink& sink) = 0;
+    // Does one of `parts` equal parts of what the first slice would otherwise do alone, while all others wait for it:
+    // filling the caches of conditions, and getting memory from the system. It changes no result.
+    virtual void rehearse(std::size_t /*part*/, std::size_t /*parts*/, Sink& /*sink*/) {}
   };
 
   struct Cost {
@@ -87,6 +99,9 @@ class Solver {
   [[nodiscard]] virtual std::vector<std::string> paths() const = 0;  // for each move statement
   [[nodiscard]] virtual Cost cost(int threads) const = 0;
   [[nodiscard]] virtual bool may_give_up() const = 0;  // whether a worker can throw NoFastPath
+
+  // See Pipeline::Work.
+  [[nodiscard]] virtual std::vector<std::uint64_t> batch_at(std::uint64_t first) const { return {first}; }
 
   // Starts afresh; nothing large is allocated before this. Grundy values may add to it later, up to `memory` bytes in
   // all.

@@ -85,8 +85,12 @@ std::vector<Entry> entries_of(Solver& solver, const Job& job) {
   std::vector<std::unique_ptr<Solver::Worker>> workers(job.threads);
   Pipeline::Work work;
   work.end_slice = solver.walk().slice_count();
+  work.prepare = [&](int thread) {
+    workers[thread] = solver.make_worker();
+    if (job.threads > 1) workers[thread]->rehearse(thread, job.threads, collector);
+  };
+  work.batch_at = [&](std::uint64_t first) { return solver.batch_at(first); };
   work.solve_slice = [&](int thread, std::uint64_t slice, Turn& turn) {
-    if (!workers[thread]) workers[thread] = solver.make_worker();
     workers[thread]->solve_slice(slice, turn, collector);
   };
   Pipeline::run(job.threads, work);
@@ -179,6 +183,22 @@ Job job_for(const std::string& rules, int piles, const Bounds& bounds, Variant v
     if (variant.grundy || !claim.uses_grundy) job.claims.push_back(claim);
   }
   return job;
+}
+
+void expect_cut_agrees(Job job, Cut cut) {
+  Job reference = job;
+  reference.engine = Engine::kReference;
+  std::vector<Entry> entries;
+  for_each_entry(reference, std::nullopt, [&](const Entry& entry) { entries.push_back(entry); });
+  sort_entries(entries);
+  const std::string tally = summary(job, [&] { return run_job(reference).tally; });
+  for_each_instruction_set([&] {
+    job.threads = job.threads == 7 ? 1 : 7;
+    SCOPED_TRACE(fmt::format("{}, {} threads", instruction_set(), job.threads));
+    const auto solver = make_solver({job.game, job.bounds, job.play, job.grundy, {}, nullptr, cut});
+    expect_entries(job, entries_of(*solver, job), entries);
+    EXPECT_EQ(summary(job, [&] { return run_fast(job, *solver).tally; }), tally);
+  });
 }
 
 std::string expect_fast_agrees(const Job& job) {

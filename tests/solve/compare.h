@@ -21,4 +21,7 @@ Job job_for(const std::string& rules, int piles, const Bounds& bounds, Variant v
 // with tiles of every cut, and shared among processes. Returns how the moves were solved, or "reference".
 std::string expect_fast_agrees(const Job& job);
 
+// The same for one cut, on every instruction set, for a path that only this cut reaches.
+void expect_cut_agrees(Job job, Cut cut = {});
+
 }  // namespace bouton::testing

@@ -117,7 +117,7 @@ TEST_F(Checkpoints, SignalsSaveAndLeave) {
   }
 }
 
-// Asks to stop as each slice ends, so that every slice starts from a checkpoint in a new solver.
+// Asks to stop as each slice ends, so that every section starts from a checkpoint in a new solver.
 class StopsAtOnce final : public Sink {
  public:
   explicit StopsAtOnce(Sink& checker) : checker_(checker) {}
@@ -130,7 +130,7 @@ class StopsAtOnce final : public Sink {
 
 std::optional<Tally> solve_one_slice(const Job& job) {
   pending_signal = 0;
-  const std::unique_ptr<Solver> solver = make_solver({job.game, job.bounds, job.play, job.grundy, {}, nullptr, {1}});
+  const std::unique_ptr<Solver> solver = make_solver({job.game, job.bounds, job.play, job.grundy, {}, nullptr, {1, 2}});
   const TileClaims claims(job, solver->space(), solver->walk().shape());
   solver->allocate(job.memory, 1);
   Keeper keeper(job, *solver, 1);
@@ -168,6 +168,8 @@ TEST_F(Checkpoints, EverySolverResumesAtEverySlice) {
       job_for(built_in_text("bounded") + wrong, 2, {{12, 12}, {}}, {Play::kMisere, true}),
       job_for(euclid + wrong, 2, {{12, 12}, {}}, {Play::kNormal, true}),
       job_for(built_in_text("pointer") + wrong, 4, {{4, 4, 4, 4}, {}}, {Play::kNormal, false, true}),
+      job_for(built_in_text("nim") + wrong, 6, {std::vector<Int>(6, 4), {}}, {Play::kNormal, false, true}),
+      job_for(built_in_text("nim") + wrong, 6, {{}, 9}, {Play::kMisere, false, true}),
       job_for(built_in_text("nim") + wrong, 2, {{70, 70}, {}}, {Play::kNormal, true, true}),
       job_for(built_in_text("bounded") + wrong, 3, {{9, 9, 9}, {}}, {Play::kMisere, false, true})};
   for (Job job : jobs) {
@@ -244,6 +246,15 @@ TEST_F(Checkpoints, ThoseOfFormatOneOpenForGood) {
       EXPECT_THAT(table["notes"].dump(), HasSubstr("started again"));
     }
   }
+}
+
+// Its sections are cut into several slices each.
+TEST_F(Checkpoints, ASortedOneOfFormatOneGoesOn) {
+  copy_kept("sorted-stage");
+  const Json table = run_json(saving("verify nim --piles 8 --max 23 --sorted --play normal --digest")).at(0);
+  expect_fields(table,
+                {{"resumed", true}, {"positions", 7888725}, {"p_positions", 251157}, {"digest", "f96c851c37d3fab2"}});
+  EXPECT_EQ(table["claims"][0]["mismatches"], 0);
 }
 
 TEST_F(Checkpoints, ADamagedOneIsRefusedAndLeftAsItIs) {

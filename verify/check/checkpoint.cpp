@@ -210,13 +210,17 @@ void require_process_count(const Job& job, int processes) {
 
 Stages::Stages(const Job& job, Solver& solver) : job_(job), solver_(solver), identity_(identity_of(job)) {
   Encoder plan;
-  encode_layout(plan.text(solver.signature()).count(solver.walk().slice_count()), solver.space().layout());
+  encode_layout(plan.text(solver.signature()).count(solver.walk().section_count()), solver.space().layout());
   plan_ = plan.bytes();
   prefix_ = fmt::format("{}{:016x}-", kStagePrefix, checksum(plan_));
   make_directories(job.checkpoint);
 }
 
-fs::path Stages::file_of(std::uint64_t slice) const { return job_.checkpoint / (prefix_ + std::to_string(slice)); }
+std::uint64_t Stages::section_at(std::uint64_t slice) const {
+  return solver_.walk().section_starting_at(slice).value();
+}
+
+fs::path Stages::file_of(std::uint64_t section) const { return job_.checkpoint / (prefix_ + std::to_string(section)); }
 
 fs::path Stages::table_draft() const {
   return job_.checkpoint / fmt::format("{}{:016x}", kDraftPrefix, checksum(plan_));
@@ -226,9 +230,12 @@ std::vector<std::uint64_t> Stages::slices() const {
   std::vector<std::uint64_t> found;
   for (const std::string& name : names_in(job_.checkpoint)) {
     if (!name.starts_with(prefix_)) continue;
-    std::uint64_t slice = 0;
-    std::from_chars(name.data() + prefix_.size(), name.data() + name.size(), slice);
-    if (file_of(slice).filename() == name) found.push_back(slice);
+    std::uint64_t section = 0;
+    std::from_chars(name.data() + prefix_.size(), name.data() + name.size(), section);
+    if (file_of(section).filename() != name) continue;
+    if (section >= solver_.walk().section_count())
+      throw ResourceError(fmt::format("{} is damaged: its table has no such stage", file_of(section).string()));
+    found.push_back(solver_.walk().first_slice_of(section));
   }
   std::sort(found.begin(), found.end());
   return found;
@@ -240,10 +247,9 @@ bool Stages::has_other_plans() const {
 }
 
 Stage Stages::load(std::uint64_t slice) {
-  CheckpointFile file(file_of(slice));
+  CheckpointFile file(file_of(section_at(slice)));
   Stage stage = read_head(file, identity_, job_.checkpoint, [&](Decoder& head) {
-    require_form(head.text() == plan_ && head.count_up_to(solver_.walk().slice_count()) == slice,
-                 "it is not the stage that its name says");
+    require_form(head.text() == plan_ && head.count() == section_at(slice), "it is not the stage that its name says");
     solver_.grow_layers(head.count_up_to(kMaxFastGrundy));
     return Stage{slice, decode_tally(head, job_), decode_directory(head)};
   });
@@ -253,15 +259,15 @@ Stage Stages::load(std::uint64_t slice) {
 
 void Stages::save(const Stage& stage) {
   Encoder head;
-  head.text(identity_).text(plan_).count(stage.slice).count(solver_.layer_count());
+  head.text(identity_).text(plan_).count(section_at(stage.slice)).count(solver_.layer_count());
   encode_tally(head, stage.tally);
   encode_directory(head, stage.blocks);
-  write_checkpoint_file(file_of(stage.slice), head.bytes(), solver_.frontier());
+  write_checkpoint_file(file_of(section_at(stage.slice)), head.bytes(), solver_.frontier());
 }
 
 void Stages::keep_only(std::uint64_t slice) {
-  remove_where(job_.checkpoint,
-               [&](const std::string& name) { return name.starts_with(prefix_) && name != file_of(slice).filename(); });
+  const fs::path kept = file_of(section_at(slice)).filename();
+  remove_where(job_.checkpoint, [&](const std::string& name) { return name.starts_with(prefix_) && name != kept; });
 }
 
 }  // namespace bouton

@@ -44,12 +44,13 @@ class Stages {
 
   // The solver must be freshly allocated.
   Stage load(std::uint64_t slice);
-  // The solver must be between slices. Earlier stages stay until `keep_only`.
+  // The solver must be between sections. Earlier stages stay until `keep_only`.
   void save(const Stage& stage);
   void keep_only(std::uint64_t slice);
 
  private:
-  [[nodiscard]] std::filesystem::path file_of(std::uint64_t slice) const;
+  [[nodiscard]] std::uint64_t section_at(std::uint64_t slice) const;
+  [[nodiscard]] std::filesystem::path file_of(std::uint64_t section) const;
 
   const Job& job_;
   Solver& solver_;

@@ -11,6 +11,9 @@
 namespace bouton {
 namespace {
 
+// A rehearsal may repeat the checking of one slice.
+constexpr std::uint64_t kSlicesForRehearsal = 32;
+
 int useful_threads(const Job& job, const Solver& solver) {
   // Threads that hand over this often only wait for each other.
   constexpr std::uint64_t kManySlices = 1000;
@@ -56,10 +59,17 @@ JobResult run_fast(const Job& job, Solver& solver, const Driver& driver) {
   std::vector<std::unique_ptr<TileChecker>> checkers(threads);
   Pipeline::Work work;
   work.end_slice = solver.walk().slice_count();
-  work.solve_slice = [&](int thread, std::uint64_t slice, Turn& turn) {
+  work.prepare = [&](int thread) {
+    if (workers[thread]) return;
     // Each thread makes its own, so that the memory is near it.
-    if (!workers[thread]) workers[thread] = solver.make_worker();
-    if (!checkers[thread]) checkers[thread] = std::make_unique<TileChecker>(claims, watch);
+    workers[thread] = solver.make_worker();
+    checkers[thread] = std::make_unique<TileChecker>(claims, watch);
+    if (threads > 1 && solver.walk().slice_count() >= kSlicesForRehearsal)
+      workers[thread]->rehearse(thread, threads, *checkers[thread]);
+  };
+  // A stored table is slow to read unless each of its blocks holds cells that are close together.
+  if (job.store_table.empty()) work.batch_at = [&](std::uint64_t first) { return solver.batch_at(first); };
+  work.solve_slice = [&](int thread, std::uint64_t slice, Turn& turn) {
     workers[thread]->solve_slice(slice, turn, keeper.sink(thread, *checkers[thread]));
     if (job.on_progress) watch.progress(solver.walk().fraction_before(slice + 1));
   };

@@ -87,7 +87,8 @@ void Keeper::run(Pipeline::Work work, const std::function<Tally()>& tally) {
   if (stages_) {
     work.grace_seconds = kGraceSeconds;
     work.should_pause = [&](std::uint64_t slice) {
-      return pending_signal != 0 || (slice > work.first_slice && seconds_now() >= due);
+      return (pending_signal != 0 || (slice > work.first_slice && seconds_now() >= due)) &&
+             solver_.walk().section_starting_at(slice);
     };
   }
   for (std::uint64_t slice = 0; (slice = Pipeline::run(threads, work)) < work.end_slice; work.first_slice = slice) {

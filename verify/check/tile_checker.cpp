@@ -78,6 +78,11 @@ Tally TileChecker::tally() const {
 
 void TileChecker::end_slice() { watch_.add_entries(tally_.positions - std::exchange(reported_, tally_.positions)); }
 
+void TileChecker::rehearse(const Cursor& cursor) {
+  conditions_.start_tile(cursor);
+  conditions_.fill_cache();
+}
+
 void TileChecker::take(const Tile& tile) {
   // A claim that has no mismatch yet would keep the limit at its highest, so it has to scan its first tile in full.
   Int most_tokens = 0;

@@ -56,6 +56,7 @@ class TileChecker final : public Sink {
 
   void take(const Tile& tile) override;
   void end_slice() override;
+  void rehearse(const Cursor& cursor) override;
 
   [[nodiscard]] Tally tally() const;
 

@@ -15,20 +15,16 @@ std::vector<std::uint32_t> rank_small_lines(const BlockWalk& walk) {
 }
 
 BlockLines::BlockLines(const BlockWalk& walk, const BlockCursor& cursor, const std::vector<std::uint32_t>& small_lines)
-    : ranks_(walk.ranks()),
+    : walk_(walk),
+      ranks_(walk.ranks()),
       cursor_(cursor),
       small_lines_(small_lines),
       small_(walk.small_piles()),
-      large_(walk.piles() - small_),
-      large_bases_(large_.size()) {}
+      large_bases_(walk.piles() - small_) {}
 
 void BlockLines::start(const BlockCursor::Block& block) {
-  for (std::size_t i = 0; i < large_.size(); ++i) large_[i] = cursor_.pile_column(small_ + i)[block.first_bit];
-  distinct_.clear();
+  large_ = cursor_.large_piles(block);
   ranks_.rank_without_each(large_, small_, large_bases_);
-  for (std::size_t i = 0; i < large_.size(); ++i) {
-    if (i == 0 || large_[i] != large_[i - 1]) distinct_.push_back({large_[i], large_bases_[i]});
-  }
   block_size_ = block.size;
   first_tied_ = small_ > 0 ? ranks_.count_up_to(small_, large_[0] - 1) : block.size;
   small_base_ = large_bases_[0] + first_tied_;
@@ -37,6 +33,7 @@ void BlockLines::start(const BlockCursor::Block& block) {
 
 void BlockLines::load_flags(Layers::Layer& arrays) {
   for (std::size_t array = arrays_.size(); array < arrays.size(); ++array) arrays_.push_back(arrays[array].data());
+  setters_.resize(arrays_.size());
   if (copy_.size() < arrays_.size() * copied_words_) copy_.resize(arrays_.size() * copied_words_);
   Word* next = copy_.data();
   for (Word* const array : arrays_) {
@@ -45,8 +42,33 @@ void BlockLines::load_flags(Layers::Layer& arrays) {
   }
 }
 
+void BlockLines::flag_large_lines(std::size_t first_array, Setters& setters) {
+  const std::size_t words = words_for(block_size_);
+  const Word* const cells = setters.cells.data();
+  for (std::size_t i = 0; i < large_.size(); ++i) {
+    if (i > 0 && large_[i] == large_[i - 1]) continue;
+    const FlagRun run = flags_along(first_array + (setters.period == 1 ? 0 : large_[i] % setters.period), small_ + i);
+    const std::size_t last = (run.shift + block_size_ - 1) / kWordBits;
+    Word carry = 0;
+    for (std::size_t word = 0; word <= last; ++word) {
+      const Word bits = cells[word] << run.shift | carry;
+      carry = cells[word] >> 1 >> (kWordBits - 1 - run.shift);
+      if (word > 0 && word < last) {
+        std::atomic_ref(run.words[word]).store(load_shared(run.words[word]) | bits, std::memory_order_relaxed);
+      } else if (bits != 0) {
+        or_shared(run.words[word], bits);
+      }
+    }
+  }
+  std::fill_n(setters.cells.data(), words, 0);
+  setters.period = 0;
+}
+
 void BlockLines::store_flags() {
   if (!std::exchange(has_changed_, false)) return;
+  for (std::size_t array = 0; array < setters_.size(); ++array) {
+    if (setters_[array].period > 0) flag_large_lines(array, setters_[array]);
+  }
   const Word* next = copy_.data();
   for (Word* const array : arrays_) {
     for (std::size_t word = 0; word < copied_words_; ++word, ++next) {
@@ -57,29 +79,20 @@ void BlockLines::store_flags() {
 }
 
 void BlockLines::set_flags(std::size_t first_array, Int period, BlockCell cell) {
-  const auto array_for = [=](Int size) { return first_array + (period == 1 ? 0 : size % period); };
   has_changed_ = true;
+  Setters& setters = setters_[first_array];
+  if (setters.cells.empty()) setters.cells.resize(walk_.shape().full.words + 1);
+  setters.period = period;
+  setters.cells[cell.in_block / kWordBits] |= Word{1} << cell.in_block % kWordBits;
   // Locals, since a store to a flag could otherwise be taken to change them.
-  const std::size_t block_size = block_size_;
   const std::size_t first_line = small_base_ % kWordBits;
   const std::size_t copied_words = copied_words_;
   Word* const copy = copy_.data();
-  Word* const* const arrays = arrays_.data();
   const std::uint32_t* const lines = small_lines_.data() + cell.in_block * small_;
   for (std::size_t pile = 0, end = small_; pile < end; ++pile) {
     const std::size_t line = first_line + lines[pile];
-    const std::size_t array = period == 1 ? first_array : array_for(size_of(pile, cell));
+    const std::size_t array = first_array + (period == 1 ? 0 : size_of(pile, cell) % period);
     copy[array * copied_words + line / kWordBits] |= Word{1} << line % kWordBits;
-  }
-  for (const LargeLine& large : std::span(distinct_).subspan(is_tied(cell) ? 1 : 0)) {
-    const std::uint64_t line = large.base + cell.in_block;
-    const std::size_t place = line % kWordBits;
-    Word& word = arrays[array_for(large.size)][line / kWordBits];
-    if (cell.in_block >= place && cell.in_block - place + kWordBits <= block_size) {
-      std::atomic_ref(word).store(load_shared(word) | Word{1} << place, std::memory_order_relaxed);
-    } else {
-      or_shared(word, Word{1} << place);
-    }
   }
 }
 

@@ -5,12 +5,13 @@
 // touch their neighbours in the first and the last word. Only there are atomic operations needed.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <vector>
 
 #include "core/solve/layers.h"
-#include "core/solve/sorted/block_walk.h"
+#include "core/solve/sorted/block_cursor.h"
 
 namespace bouton {
 
@@ -22,6 +23,18 @@ struct BlockCell {
   std::size_t in_block = 0;
 };
 
+// The flags of consecutive lines.
+struct FlagRun {
+  Word* words = nullptr;
+  std::size_t shift = 0;
+
+  // For 64 cells, from 64 times `word` on.
+  [[nodiscard]] Word at(std::size_t word) const {
+    const std::array pair{load_shared(words[word]), load_shared(words[word + 1])};
+    return load_bits(pair.data(), shift % kWordBits);
+  }
+};
+
 class BlockLines {
  public:
   // `small_lines` has, for each cell of the largest block and each small pile, the rank of the other small piles.
@@ -30,7 +43,7 @@ class BlockLines {
   void start(const BlockCursor::Block& block);
 
   [[nodiscard]] Int size_of(std::size_t pile, BlockCell cell) const {
-    return pile < small_ ? cursor_.pile_column(pile)[cell.bit] : large_[pile - small_];
+    return pile < small_ ? walk_.small_pile(pile)[cell.in_block] : large_[pile - small_];
   }
   [[nodiscard]] std::uint64_t line_of(std::size_t pile, BlockCell cell) const {
     return pile < small_ ? small_base_ + small_line(pile, cell) : large_bases_[pile - small_] + cell.in_block;
@@ -42,12 +55,10 @@ class BlockLines {
   void load_flags(Layers::Layer& arrays);
   void store_flags();
 
-  // For 64 cells from this one on, along a large pile, as they were before the block.
-  [[nodiscard]] Word flags_from(std::size_t array, std::size_t pile, BlockCell cell) const {
-    const std::uint64_t line = large_bases_[pile - small_] + cell.in_block;
-    Word* const words = arrays_[array] + line / kWordBits;
-    const std::array pair{load_shared(words[0]), load_shared(words[1])};
-    return load_bits(pair.data(), line % kWordBits);
+  // Along a large pile, as they were before the block.
+  [[nodiscard]] FlagRun flags_along(std::size_t array, std::size_t pile) const {
+    const std::uint64_t line = large_bases_[pile - small_];
+    return {arrays_[array] + line / kWordBits, line % kWordBits};
   }
 
   // Along a small pile.
@@ -55,32 +66,36 @@ class BlockLines {
     return test_bit(copy_.data() + array * copied_words_, small_base_ % kWordBits + small_line(pile, cell));
   }
 
-  // On every line through the cell, in the array for the residue of the pile that the line leaves out.
+  // On every line through the cell, in the array for the residue of the pile that the line leaves out. The lines along
+  // large piles meet no other cell of the block, so they get their flags together, in `store_flags`.
   void set_flags(std::size_t first_array, Int period, BlockCell cell);
 
  private:
-  struct LargeLine {
-    Int size = 0;
-    std::uint64_t base = 0;
+  // The cells of the block that have set flags in the arrays from one on.
+  struct Setters {
+    Int period = 0;  // 0 if there are none
+    std::vector<Word> cells;
   };
 
+  void flag_large_lines(std::size_t first_array, Setters& setters);
   [[nodiscard]] std::size_t small_line(std::size_t pile, BlockCell cell) const {
     return small_lines_[cell.in_block * small_ + pile];
   }
 
+  const BlockWalk& walk_;
   const MultisetRanks& ranks_;
   const BlockCursor& cursor_;
   const std::vector<std::uint32_t>& small_lines_;
   std::size_t small_;
   std::size_t block_size_ = 0;
   std::size_t first_tied_ = 0;
-  std::vector<Int> large_;
+  std::span<const Int> large_;
   std::vector<std::uint64_t> large_bases_;
-  std::vector<LargeLine> distinct_;
   std::uint64_t small_base_ = 0;
   std::vector<Word*> arrays_;
   std::size_t copied_words_ = 0;
   std::vector<Word> copy_;
+  std::vector<Setters> setters_;  // by first array
   bool has_changed_ = false;
 };
 

@@ -49,8 +49,13 @@ std::optional<std::uint64_t> OtherOptions::solved_rank(std::size_t bit, Turn& tu
     return std::nullopt;
   const std::uint64_t rank = walk.ranks().rank(option_);
   if (rank >= cursor_.first_cell() + bit) return std::nullopt;
-  if (rank < cursor_.first_cell())
-    turn.wait_for(walk.ranks().rank(std::span(option_).first(option_.size() - walk.slice_piles())) + 1);
+  if (rank >= cursor_.first_cell()) return rank;
+  // The tile has waited for every multiset with no larger pile.
+  for (std::size_t pile = 0; pile < option_.size(); ++pile) {
+    if (option_[pile] <= cursor_.pile(pile, bit)) continue;
+    turn.wait_for_all(walk.ranks().rank(std::span(option_).first(option_.size() - walk.slice_piles())) + 1);
+    break;
+  }
   return rank;
 }
 

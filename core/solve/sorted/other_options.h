@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/base/function_ref.h"
+#include "core/solve/sorted/block_cursor.h"
 #include "core/solve/sorted/sorted_worker.h"
 
 namespace bouton {

@@ -12,6 +12,7 @@ namespace bouton {
 namespace {
 
 constexpr Int kMaxPeriod = 64;
+constexpr double kSecondsForBatch = 1.5;  // A checkpoint has to wait for its end.
 
 // For estimates.
 constexpr double kSecondsForPile = 0.6e-9;
@@ -51,6 +52,13 @@ class SortedSolver final : public Solver {
     return {memory, cells * ((piles + 3 * planes) * for_pile + for_loops)};
   }
 
+  // An option in the table may lie in any earlier slice, so with a table they go in order.
+  [[nodiscard]] std::vector<std::uint64_t> batch_at(std::uint64_t first) const override {
+    if (shared_.has_table) return {first};
+    const auto cells = static_cast<double>(shared_.walk.ranks().count(shared_.walk.piles()));
+    return shared_.walk.batch_at(first, cells * kSecondsForBatch / cost(1).seconds);
+  }
+
   void allocate(std::uint64_t memory, int /*threads*/) override {
     shared_.table = Pages<Word>(static_cast<std::size_t>(table_words()));
     shared_.layers.set_up(std::vector(shared_.array_count, array_words()), layer_bytes(), static_cast<double>(memory),
@@ -70,7 +78,7 @@ class SortedSolver final : public Solver {
 
   [[nodiscard]] std::string signature() const override {
     std::string text =
-        fmt::format("sorted: {} slice piles, table of {} words", shared_.walk.slice_piles(), table_words());
+        fmt::format("sorted: {} slice piles, table of {} words", shared_.walk.section_piles(), table_words());
     for (const LineFlags& flags : shared_.flags)
       text += fmt::format(" | planes {}, period {}", fmt::join(flags.planes, ","), flags.period);
     return text;

@@ -39,6 +39,7 @@ class SortedWorker final : public Solver::Worker {
 
   void solve_slice(std::uint64_t slice, Turn& turn, Sink& sink) override {
     turn_ = &turn;
+    turn.follow_only(shared_.walk.slices_below(slice));
     for (cursor_.start(slice); cursor_.next();) {
       turn.poll();
       turn.publish(cursor_.progress_of(0));
@@ -59,10 +60,22 @@ class SortedWorker final : public Solver::Worker {
     LineMove move;
     Bits guard;
   };
+  struct BlockMove {
+    FlagRun flags;
+    const Bits* guard = nullptr;
+  };
+  struct PlainMove {
+    std::size_t array = 0;
+    std::size_t pile = 0;
+    const Bits* guard = nullptr;
+    Word cells = 0;  // the guard, on the 64 cells in hand
+  };
   struct Plane {
     std::vector<ActiveMove> large_moves;
     std::vector<ActiveMove> small_moves;
-    Word open = 0;  // among the 64 cells in hand
+    std::vector<BlockMove> block_moves;  // the large moves that the block in hand has
+    std::vector<PlainMove> plain_moves;  // the small moves of period 1
+    Word open = 0;                       // among the 64 cells in hand
     Pages<Word> is_p;
     Pages<std::int32_t> values;
   };
@@ -79,7 +92,13 @@ class SortedWorker final : public Solver::Worker {
       own.small_moves.clear();
       for (const LineMove& move : shared_.planes[plane].line_moves) {
         const Bits guard = conditions_.bits(move.guard);
-        if (!is_none(guard)) (move.pile < small_ ? own.small_moves : own.large_moves).push_back({move, guard});
+        if (is_none(guard)) continue;
+        (move.pile < small_ ? own.small_moves : own.large_moves).push_back({move, guard});
+        has_strides_ |= move.period > 1;
+      }
+      own.plain_moves.clear();
+      for (const auto& [move, guard] : own.small_moves) {
+        if (move.period == 1) own.plain_moves.push_back({move.first_array, move.pile, &guard});
       }
     }
   }
@@ -87,46 +106,69 @@ class SortedWorker final : public Solver::Worker {
   void solve_block(const BlockCursor::Block& block) {
     const bool has_grundy = shared_.has_grundy;
     lines_.start(block);
-    if (!has_grundy) lines_.load_flags(*layers_[0]);
+    if (!has_grundy) start_flags();
     for (std::size_t done = 0; done < block.size; done += kWordBits) {
       const BlockCell first{block.first_bit + done, done};
+      const Bits* valid = valid_.data();
       Word waiting = 0;
-      for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
-        Plane& own = planes_[plane];
-        own.open = bits_from(valid_[plane], first.bit) & low_bits(block.size - done);
-        if (!has_grundy && own.open != 0) own.open &= ~wins_along_large_piles(own, first);
-        waiting |= own.open;
+      for (Plane& own : planes_) {
+        Word open = bits_from(*valid++, first.bit) & low_bits(block.size - done);
+        for (const BlockMove& move : own.block_moves)
+          open &= ~(move.flags.at(done / kWordBits) & bits_from(*move.guard, first.bit));
+        waiting |= own.open = open;
+        if (open == 0) continue;
+        for (PlainMove& move : own.plain_moves) move.cells = bits_from(*move.guard, first.bit);
       }
       for (; waiting != 0; waiting &= waiting - 1) {
         const std::size_t lane = std::countr_zero(waiting);
         const BlockCell cell{first.bit + lane, done + lane};
-        has_grundy ? find_values(cell, lane) : find_outcomes(cell, lane);
+        if (has_grundy) {
+          find_values(cell, lane);
+        } else if (stays_open(cell, Word{1} << lane)) {
+          find_outcomes(cell, lane);
+        }
       }
     }
     lines_.store_flags();
   }
 
-  [[nodiscard]] Word wins_along_large_piles(const Plane& own, BlockCell first) const {
-    Word wins = 0;
-    for (const auto& [move, guard] : own.large_moves) {
-      const Int size = lines_.size_of(move.pile, first);
-      if (size >= move.first)
-        wins |= lines_.flags_from(array_of(move, size), move.pile, first) & bits_from(guard, first.bit);
+  void start_flags() {
+    lines_.load_flags(*layers_[0]);
+    for (Plane& own : planes_) {
+      own.block_moves.clear();
+      for (const auto& [move, guard] : own.large_moves) {
+        const Int size = lines_.size_of(move.pile, {});
+        if (size >= move.first)
+          own.block_moves.push_back({lines_.flags_along(array_of(move, size), move.pile), &guard});
+      }
     }
-    return wins;
   }
 
+  // Tries the moves of period 1 on the small piles, with no branch that the flags decide. A flag is set only by a
+  // smaller size on its line, so an empty pile finds none.
+  bool stays_open(BlockCell cell, Word lane) {
+    Word open = 0;
+    for (Plane& own : planes_) {
+      Word wins = 0;
+      for (const PlainMove& move : own.plain_moves)
+        wins |= move.cells & -Word{lines_.has_flag(move.array, move.pile, cell)};
+      open |= own.open &= ~(wins & lane);
+    }
+    return (open & lane) != 0;
+  }
+
+  // The moves that are left: those of a longer period, and those on a large pile that equals a small one.
   [[nodiscard]] bool wins_along_small_piles(const Plane& own, BlockCell cell) const {
-    // A flag is set only by a smaller size on its line, so a pile that is too small for a move of period 1 finds none.
     const auto wins = [&](const ActiveMove& active, std::size_t pile) {
-      const LineMove& move = active.move;
-      const Int size = move.period == 1 ? 1 : lines_.size_of(pile, cell);
-      return size >= move.first &&
-             (lines_.has_flag(array_of(move, size), pile, cell) & has_bit(active.guard, cell.bit)) != 0;
+      const Int size = lines_.size_of(pile, cell);
+      return size >= active.move.first && lines_.has_flag(array_of(active.move, size), pile, cell) &&
+             has_bit(active.guard, cell.bit);
     };
-    bool found = false;
-    for (const ActiveMove& active : own.small_moves) found |= wins(active, active.move.pile);
-    if (found || !lines_.is_tied(cell)) return found;
+    const auto wins_by_stride = [&](const ActiveMove& active) {
+      return active.move.period > 1 && wins(active, active.move.pile);
+    };
+    if (has_strides_ && std::ranges::any_of(own.small_moves, wins_by_stride)) return true;
+    if (!lines_.is_tied(cell)) return false;
     const Int tie = lines_.size_of(small_, cell);
     return std::any_of(own.large_moves.begin(), own.large_moves.end(), [&](const ActiveMove& active) {
       return lines_.size_of(active.move.pile, cell) == tie && wins(active, small_ - 1);
@@ -232,6 +274,7 @@ class SortedWorker final : public Solver::Worker {
   Turn* turn_ = nullptr;
   std::vector<Layers::Layer*> layers_;
   std::vector<Plane> planes_;
+  bool has_strides_ = false;
   std::vector<Bits> valid_;
   std::vector<Results> results_;
   SeenValues seen_;

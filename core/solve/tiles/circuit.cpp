@@ -241,8 +241,9 @@ class CircuitBuilder {
       const std::vector<Wire>& near = circuit_.gates[stream].near;
       if (is_ray(stream)) return seeds_of(stream, outputs) == seeds;
       if (is_output(stream)) return std::ranges::all_of(near, [&](const Wire& wire) { return is_ray(wire.source); });
-      return stream == *seeds &&
-             std::ranges::all_of(near, [&](const Wire& wire) { return is_output(wire.source) && is_zero(wire.offset); });
+      return stream == *seeds && std::ranges::all_of(near, [&](const Wire& wire) {
+               return is_output(wire.source) && is_zero(wire.offset);
+             });
     };
     return std::ranges::all_of(group.streams, fits) ? std::optional(GuardedRays{*seeds}) : std::nullopt;
   }

@@ -69,6 +69,24 @@ Word* CircuitRunner::place(std::size_t layer, std::size_t stream, const std::vec
          tile * tiling_.tile_words();
 }
 
+void CircuitRunner::reserve() {
+  if (arrays_.empty()) add_layer();
+  for (const Group& group : circuit_.groups) {
+    for (const std::size_t stream : group.streams) {
+      if (!group.first_open) buffer(buffers_, stream);
+      if (!circuit_.gates[stream].far.empty() && group.streams.size() > 1) buffer(base_buffers_, stream);
+    }
+  }
+}
+
+void CircuitRunner::populate_places() {
+  for (std::size_t stream = 0; stream < circuit_.gates.size(); ++stream) {
+    const std::optional<Ring>& ring = circuit_.gates[stream].ring;
+    if (ring && ring->is_shared)
+      populate_pages(std::as_writable_bytes(std::span(place(0, stream, cursor_.outer()), span_of(cursor_.extent()))));
+  }
+}
+
 // Null if there is nothing to read.
 const Word* CircuitRunner::source_of(const Wire& wire) {
   if (wire.source == kEveryCell) return all_cells_.data();
@@ -200,15 +218,15 @@ void CircuitRunner::sweep_guarded_rays(const Group& group) {
   const auto where = [&](std::size_t reader, auto is_wanted) {
     Bits cells = kNoCells;
     for (const Wire& wire : circuit_.gates[reader].near) {
-      if (is_wanted(wire))
-        cells = algebra_.either(cells, wire.is_guarded ? conditions_.bits(wire.mask) : kAllCells);
+      if (is_wanted(wire)) cells = algebra_.either(cells, wire.is_guarded ? conditions_.bits(wire.mask) : kAllCells);
     }
     return dense(cells);
   };
   ray_planes_.clear();
   for (const std::size_t output : std::span(group.streams).last(group.output_count)) {
     ray_planes_.push_back(
-        {allowed_[output], dense({bases_[output]}), where(output, [](const Wire& wire) { return wire.offset.back() != 0; }),
+        {allowed_[output], dense({bases_[output]}),
+         where(output, [](const Wire& wire) { return wire.offset.back() != 0; }),
          where(output, [](const Wire& wire) { return wire.offset.back() == 0; }),
          are_seeds_output ? all_cells_.data() : where(seeds, [=](const Wire& wire) { return wire.source == output; }),
          buffer(buffers_, output)});

@@ -28,6 +28,11 @@ class CircuitRunner {
   // Finds the outputs among the allowed cells, and updates the layer's accumulators.
   void run(std::size_t layer, std::span<const Bits> allowed, Loops loops);
 
+  // Gets now the scratch that `run` would get while later slices wait for it.
+  void reserve();
+  // Gets the memory that the tile in hand has in the shared rings.
+  void populate_places();
+
   // These last until the next run.
   [[nodiscard]] Bits output(std::size_t plane) const { return values_[plane]; }
 

@@ -79,7 +79,8 @@ void FirstOpenSweep::run(const Extent& extent, Bits allowed, std::array<const Wo
   const Word* const second = marked[1] != nullptr ? marked[1] : first;
   if (diagonals_.size() <= 1 && extent.words > kFewWords) {
     const int slope = diagonals_.empty() ? 0 : static_cast<int>(diagonals_[0].slope);
-    const FirstOpenRows job{{first, second}, allowed, column_mask_ != 0, slope, found_.data(), occupied_.data(), packed_.data()};
+    const FirstOpenRows job{{first, second}, allowed,          column_mask_ != 0, slope,
+                            found_.data(),   occupied_.data(), packed_.data()};
     if (const std::optional<std::size_t> count = take_first_open(job, extent)) {
       count_ = *count;
       return;

@@ -49,7 +49,8 @@ void LayeredValues::write_waiting() {
     std::int32_t value = first;
     for (const std::vector<std::uint32_t>& list : lists) {
       const std::uint32_t* const bits = list.data();
-      for (std::size_t i = done, end = std::min(done + kCellsAtOnce, list.size()); i < end; ++i) values[bits[i]] = value;
+      for (std::size_t i = done, end = std::min(done + kCellsAtOnce, list.size()); i < end; ++i)
+        values[bits[i]] = value;
       ++value;
     }
   }

@@ -11,6 +11,7 @@ namespace {
 
 // Progress counts tiles, and inside a tile either layers or words.
 constexpr std::uint64_t kTileProgress = std::uint64_t{1} << 31;
+constexpr std::size_t kWordsWorthACall = 1024;  // to the system
 
 class TileWorker final : public Solver::Worker {
  public:
@@ -68,6 +69,24 @@ class TileWorker final : public Solver::Worker {
     }
     turn.publish(Turn::kFinished);
     sink.end_slice();
+  }
+
+  void rehearse(std::size_t part, std::size_t parts, Sink& sink) override {
+    for (const Share::Party& party : parties_) {
+      party.runner->reserve();
+      if (party.layers->is_dense()) party.layers->populate(part, parts);
+    }
+    cursor_.start(0);
+    for (std::size_t tile = 0; cursor_.next(); ++tile) {
+      if (tile % parts != part) continue;
+      for (const Share::Party& party : parties_) {
+        if (!party.layers->is_dense() && shared_.tiling.tile_words() >= kWordsWorthACall)
+          party.runner->populate_places();
+      }
+      conditions_.start_tile(cursor_);
+      conditions_.fill_cache();
+      sink.rehearse(cursor_);
+    }
   }
 
  private:
