@@ -6,6 +6,7 @@
 #include <exception>
 
 #include "core/base/error.h"
+#include "core/base/interrupt.h"
 
 namespace bouton {
 namespace {
@@ -19,6 +20,7 @@ thread_local int segments_below = 0;
 struct Segment {
   FunctionRef<void()> work;
   int number = 0;
+  Grace* grace = nullptr;
   std::exception_ptr failure;
 };
 
@@ -37,6 +39,7 @@ std::uintptr_t find_stack_floor() {
 void* run_segment(void* argument) {
   auto& segment = *static_cast<Segment*>(argument);
   segments_below = segment.number;
+  thread_grace = segment.grace;
   stack_floor = find_stack_floor();
   try {
     segment.work();
@@ -47,7 +50,7 @@ void* run_segment(void* argument) {
 }
 
 void run_on_new_segment(FunctionRef<void()> work) {
-  Segment segment{work, segments_below + 1, nullptr};
+  Segment segment{work, segments_below + 1, thread_grace, nullptr};
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, kSegmentBytes);

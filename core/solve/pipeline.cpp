@@ -9,17 +9,13 @@
 #include <optional>
 #include <thread>
 
-#include "core/base/clock.h"
-#include "core/base/interrupt.h"
+#include "core/base/restore.h"
 
 namespace bouton {
 
 void Turn::poll() {
   if (pipeline_->failed_ticket_.load(std::memory_order_relaxed) < ticket_) throw Pipeline::Abandoned();
-  if (pending_signal.load(std::memory_order_relaxed) == 0) return;
-  double first_seen = 0;
-  pipeline_->signal_seen_at_.compare_exchange_strong(first_seen, seconds_now());
-  if (seconds_now() - pipeline_->signal_seen_at_ >= pipeline_->work_.grace_seconds) throw_if_interrupted();
+  throw_if_interrupted();
 }
 
 void Turn::follow_only(std::span<const std::uint64_t> slices) {
@@ -101,6 +97,7 @@ bool Pipeline::claim(int thread) {
 
 void Pipeline::serve(int thread) {
   Turn& turn = turns_[thread];
+  const Restore grace(thread_grace, &grace_);
   try {
     if (std::unique_lock lock(mutex_); work_.prepare && has_work()) {
       lock.unlock();

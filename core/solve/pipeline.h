@@ -12,6 +12,8 @@
 #include <span>
 #include <vector>
 
+#include "core/base/interrupt.h"
+
 namespace bouton {
 
 class Pipeline;
@@ -114,7 +116,7 @@ class Pipeline {
   bool is_paused_ = false;
   std::exception_ptr failure_;
   std::atomic<std::uint64_t> failed_ticket_{Turn::kFinished};
-  std::atomic<double> signal_seen_at_{0};
+  Grace grace_{work_.grace_seconds};
 };
 
 }  // namespace bouton

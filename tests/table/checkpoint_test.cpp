@@ -6,6 +6,8 @@
 #include <thread>
 
 #include "core/base/interrupt.h"
+#include "core/base/restore.h"
+#include "core/base/stack.h"
 #include "core/table/checkpoint_file.h"
 #include "tests/cli/readers.h"
 #include "tests/solve/compare.h"
@@ -178,9 +180,33 @@ TEST_F(Checkpoints, EverySolverResumesAtEverySlice) {
     job.checkpoint = own.path();
     int stops = 0;
     std::optional<Tally> found;
-    while (!(found = solve_one_slice(job))) ++stops;
+    while (!(found = solve_one_slice(job))) ASSERT_LT(++stops, 1000) << "a stop does not save";
     EXPECT_GE(stops, 9) << job.game.rules->name;
     EXPECT_EQ(*found, expected) << job.game.rules->name;
+  }
+}
+
+TEST_F(Checkpoints, ASignalLetsEveryLoopOfASliceGoOn) {
+  for (const double grace : {0.0, 600.0}) {
+    Pipeline::Work work;
+    work.end_slice = 1;
+    work.grace_seconds = grace;
+    bool has_finished = false;
+    work.solve_slice = [&](int, std::uint64_t, Turn&) {
+      pending_signal = SIGINT;
+      throw_if_interrupted();  // as the evaluation of a claim does
+      const Restore low_stack(stack_floor, std::numeric_limits<std::uintptr_t>::max() - 1);
+      run_with_stack([] { throw_if_interrupted(); });
+      has_finished = true;
+    };
+    try {
+      Pipeline::run(1, work);
+      throw_if_interrupted();
+      ADD_FAILURE() << "the grace outlasts the pipeline";
+    } catch (const Interrupted&) {
+      EXPECT_EQ(has_finished, grace > 0);
+    }
+    pending_signal = 0;
   }
 }
 
