@@ -116,7 +116,7 @@ std::vector<std::uint64_t> BlockWalk::slices_below(std::uint64_t slice) const {
 }
 
 std::vector<std::uint64_t> BlockWalk::batch_at(std::uint64_t first, double cells) const {
-  constexpr std::size_t kEnoughSlices = 4096;
+  constexpr std::size_t kEnoughSlices = 16384;
   std::vector<Int> piles = slice_ranks_.unrank(slice_piles_, first);
   const auto first_cell = [&] { return static_cast<double>(ranks_.rank(piles, piles_ - slice_piles_)); };
   const double end_cell = first_cell() + cells;

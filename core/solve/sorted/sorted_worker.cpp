@@ -55,6 +55,8 @@ class SortedWorker final : public Solver::Worker {
     sink.end_slice();
   }
 
+  void rehearse(std::size_t part, std::size_t parts, Sink& /*sink*/) override { shared_.layers.populate(part, parts); }
+
  private:
   struct ActiveMove {
     LineMove move;
