@@ -3,6 +3,8 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <chrono>
+#include <thread>
 
 #include "core/solve/sorted/block_walk.h"
 #include "core/solve/tiles/circuit.h"
@@ -160,6 +162,24 @@ TEST(SortedSlices, ComeInBatchesOfWholeSectionsAfterThoseThatTheyFollow) {
     }
     EXPECT_GT(reordered, 3);
   }
+}
+
+TEST(SortedSlices, ProgressIsTheShareOfEntriesDone) {
+  constexpr double kEntries = 5005;  // 15 choose 6
+  constexpr int kReports = 8;
+  Job job = job_for(built_in_text("nim") + "claim wrong: P iff a[1] == 1\n", 6, {std::vector<Int>(6, 9), {}},
+                    {Play::kNormal, false, true});
+  job.threads = 1;
+  // A report is made only after a pause since the last.
+  const auto pause = [] { std::this_thread::sleep_for(std::chrono::milliseconds(110)); };
+  job.on_first_counterexample = [&](const Claim&, const Entry&) { pause(); };
+  int reports = 0;
+  job.on_progress = [&](double fraction, double entries) {
+    EXPECT_NEAR(fraction, entries / kEntries, 1e-9);
+    if (++reports < kReports) pause();
+  };
+  run_job(job);
+  EXPECT_GE(reports, kReports);
 }
 
 }  // namespace

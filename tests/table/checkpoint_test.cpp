@@ -210,6 +210,23 @@ TEST_F(Checkpoints, ASignalLetsEveryLoopOfASliceGoOn) {
   }
 }
 
+// However quick the solver expects the table to be, its claims may be slow.
+TEST_F(Checkpoints, ASortedTableSavesAtTheEndOfTheSectionUnderWay) {
+  Job job = job_for(built_in_text("nim") + "claim wrong: P iff a[1] == 1\n", 6, {std::vector<Int>(6, 9), {}},
+                    {Play::kNormal, false, true});
+  job.threads = 1;
+  const Tally expected = run_job(job).tally;
+  job.checkpoint = path_;
+  job.on_first_counterexample = [](const Claim&, const Entry&) { pending_signal = SIGINT; };
+  EXPECT_THROW(run_job(job), Interrupted);
+  pending_signal = 0;
+  EXPECT_GT(saved_slice(path_), 0);
+  job.on_first_counterexample = nullptr;
+  const JobResult result = run_job(job);
+  EXPECT_TRUE(result.resumed);
+  EXPECT_EQ(result.tally, expected);
+}
+
 TEST_F(Checkpoints, AnotherPlanStartsAgainAndSaysSo) {
   Job job = job_for(built_in_text("nim"), 2, {{9, 9}, {}});
   const Tally expected = run_job(job).tally;

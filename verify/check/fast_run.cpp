@@ -1,6 +1,7 @@
 #include "verify/check/fast_run.h"
 
 #include <algorithm>
+#include <atomic>
 #include <memory>
 #include <stdexcept>
 #include <vector>
@@ -67,11 +68,16 @@ JobResult run_fast(const Job& job, Solver& solver, const Driver& driver) {
     if (threads > 1 && solver.walk().slice_count() >= kSlicesForRehearsal)
       workers[thread]->rehearse(thread, threads, *checkers[thread]);
   };
-  // A stored table is slow to read unless each of its blocks holds cells that are close together.
-  if (job.store_table.empty()) work.batch_at = [&](std::uint64_t first) { return solver.batch_at(first); };
+  // A stored table is slow to read unless each of its blocks holds cells that are close together. And a checkpoint
+  // would have to wait for the end of a batch, which slow claims can put off for any time.
+  const bool is_in_order = !job.store_table.empty() || !job.checkpoint.empty();
+  if (!is_in_order) work.batch_at = [&](std::uint64_t first) { return solver.batch_at(first); };
+  std::atomic<double> batched_fraction = 0;
   work.solve_slice = [&](int thread, std::uint64_t slice, Turn& turn) {
     workers[thread]->solve_slice(slice, turn, keeper.sink(thread, *checkers[thread]));
-    if (job.on_progress) watch.progress(solver.walk().fraction_before(slice + 1));
+    if (!job.on_progress) return;
+    const double after = solver.walk().fraction_before(slice + 1);
+    watch.progress(is_in_order ? after : batched_fraction += after - solver.walk().fraction_before(slice));
   };
   const auto tally_so_far = [&] {
     Tally tally = keeper.earlier_tally();

@@ -12,7 +12,7 @@ namespace bouton {
 namespace {
 
 constexpr Int kMaxPeriod = 64;
-constexpr double kSecondsForBatch = 1.5;  // A checkpoint has to wait for its end.
+constexpr double kSecondsForBatch = 1.5;  // of one thread
 
 // For estimates.
 constexpr double kSecondsForPile = 0.6e-9;
