@@ -107,7 +107,11 @@ void measure_wavefront(benchmark::State& state, const Table& table) {
       Tracer tracer;
       if (!is_right(table, tracer.run(job_of(table)))) return report_wrong_counts(state, "wavefront/" + table.name);
       with_noise += efficiency_of(tracer.recording()) / kTraces;
-      count == 0 ? void(least = std::move(tracer.recording())) : keep_least_times(least, tracer.recording());
+      if (count == 0) {
+        least = std::move(tracer.recording());
+      } else {
+        keep_least_times(least, tracer.recording());
+      }
     }
     state.SetIterationTime(work_of(least));
   }

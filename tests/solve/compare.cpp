@@ -168,6 +168,19 @@ void expect_cuts_agree(Job job, const std::vector<Entry>& entries, const std::st
   }
 }
 
+std::vector<Entry> reference_entries(Job job) {
+  job.engine = Engine::kReference;
+  std::vector<Entry> entries;
+  for_each_entry(job, std::nullopt, [&](const Entry& entry) { entries.push_back(entry); });
+  sort_entries(entries);
+  return entries;
+}
+
+std::string reference_summary(Job job) {
+  job.engine = Engine::kReference;
+  return summary(job, [&] { return run_job(job).tally; });
+}
+
 }  // namespace
 
 Job job_for(const std::string& rules, int piles, const Bounds& bounds, Variant variant) {
@@ -186,12 +199,8 @@ Job job_for(const std::string& rules, int piles, const Bounds& bounds, Variant v
 }
 
 void expect_cut_agrees(Job job, Cut cut) {
-  Job reference = job;
-  reference.engine = Engine::kReference;
-  std::vector<Entry> entries;
-  for_each_entry(reference, std::nullopt, [&](const Entry& entry) { entries.push_back(entry); });
-  sort_entries(entries);
-  const std::string tally = summary(job, [&] { return run_job(reference).tally; });
+  const std::vector<Entry> entries = reference_entries(job);
+  const std::string tally = reference_summary(job);
   for_each_instruction_set([&] {
     job.threads = job.threads == 7 ? 1 : 7;
     SCOPED_TRACE(fmt::format("{}, {} threads", instruction_set(), job.threads));
@@ -202,11 +211,9 @@ void expect_cut_agrees(Job job, Cut cut) {
 }
 
 std::string expect_fast_agrees(const Job& job) {
-  Job reference = job;
-  reference.engine = Engine::kReference;
   std::vector<Entry> entries;
   try {
-    for_each_entry(reference, std::nullopt, [&](const Entry& entry) { entries.push_back(entry); });
+    entries = reference_entries(job);
   } catch (const InputError&) {
     // The fast path may overlook an error among the other moves of a position that it has won, but not a Grundy
     // value's.
@@ -215,8 +222,7 @@ std::string expect_fast_agrees(const Job& job) {
     }
     return "error";
   }
-  sort_entries(entries);
-  const std::string tally = summary(job, [&] { return run_job(reference).tally; });
+  const std::string tally = reference_summary(job);
   EXPECT_EQ(summary(job, [&] { return run_job(job).tally; }), tally);
 
   // Cuts, thread counts and instruction sets take turns, from a start that differs from job to job.
