@@ -39,8 +39,7 @@ void BlockCursor::start(std::uint64_t slice) {
 }
 
 bool BlockCursor::next_block() {
-  const Int top = varying_ < piles_.size() ? piles_[varying_] : walk_.max();
-  const std::optional<Int> added = step_piles(piles_, walk_.small_piles(), varying_, top, walk_.total() - tokens_);
+  const std::optional<Int> added = step_piles(piles_, walk_.small_piles(), varying_, top(), walk_.total() - tokens_);
   tokens_ += added.value_or(0);
   return added.has_value();
 }
@@ -92,9 +91,7 @@ const std::int16_t* BlockCursor::narrow_column(int slot, Strip strip) const {
   return is_narrow_ ? narrow_.sizes.data() + pile_of(slot) * capacity_ + strip.first : nullptr;
 }
 
-Interval BlockCursor::range(int /*slot*/, Strip /*strip*/) const {
-  return {0, varying_ < piles_.size() ? piles_[varying_] : walk_.max()};
-}
+Interval BlockCursor::range(int /*slot*/, Strip /*strip*/) const { return {0, top()}; }
 
 std::uint64_t BlockCursor::progress_of(std::size_t bit) const {
   scratch_.resize(varying_);

@@ -52,6 +52,8 @@ class BlockCursor final : public Cursor {
   };
 
   [[nodiscard]] std::size_t pile_of(int slot) const { return piles_.size() - 1 - slot; }
+  // No pile that varies is larger.
+  [[nodiscard]] Int top() const { return varying_ < piles_.size() ? piles_[varying_] : walk_.max(); }
   template <typename Size>
   void set_up(Columns<Size>& columns);
   template <typename Size>

@@ -47,7 +47,7 @@ void BlockLines::flag_large_lines(std::size_t first_array, Setters& setters) {
   const Word* const cells = setters.cells.data();
   for (std::size_t i = 0; i < large_.size(); ++i) {
     if (i > 0 && large_[i] == large_[i - 1]) continue;
-    const FlagRun run = flags_along(first_array + (setters.period == 1 ? 0 : large_[i] % setters.period), small_ + i);
+    const FlagRun run = flags_along(array_for(first_array, setters.period, large_[i]), small_ + i);
     const std::size_t last = (run.shift + block_size_ - 1) / kWordBits;
     Word carry = 0;
     for (std::size_t word = 0; word <= last; ++word) {
@@ -91,7 +91,7 @@ void BlockLines::set_flags(std::size_t first_array, Int period, BlockCell cell) 
   const std::uint32_t* const lines = small_lines_.data() + cell.in_block * small_;
   for (std::size_t pile = 0, end = small_; pile < end; ++pile) {
     const std::size_t line = first_line + lines[pile];
-    const std::size_t array = first_array + (period == 1 ? 0 : size_of(pile, cell) % period);
+    const std::size_t array = array_for(first_array, period, size_of(pile, cell));
     copy[array * copied_words + line / kWordBits] |= Word{1} << line % kWordBits;
   }
 }

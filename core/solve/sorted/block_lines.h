@@ -23,6 +23,11 @@ struct BlockCell {
   std::size_t in_block = 0;
 };
 
+// Flags of one period have an array for each residue of a pile's size.
+inline std::size_t array_for(std::size_t first_array, Int period, Int size) {
+  return first_array + (period == 1 ? 0 : size % period);
+}
+
 // The flags of consecutive lines.
 struct FlagRun {
   Word* words = nullptr;

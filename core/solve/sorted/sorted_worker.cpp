@@ -15,7 +15,7 @@ Word bits_from(Bits bits, std::size_t bit) {
 
 // The flags of the sizes that the move can leave of a pile. The pile must be large enough for the move.
 std::size_t array_of(const LineMove& move, Int size) {
-  return move.first_array + (move.period == 1 ? 0 : (size - move.first) % move.period);
+  return array_for(move.first_array, move.period, size - move.first);
 }
 
 class SortedWorker final : public Solver::Worker {
@@ -94,9 +94,7 @@ class SortedWorker final : public Solver::Worker {
       own.small_moves.clear();
       for (const LineMove& move : shared_.planes[plane].line_moves) {
         const Bits guard = conditions_.bits(move.guard);
-        if (is_none(guard)) continue;
-        (move.pile < small_ ? own.small_moves : own.large_moves).push_back({move, guard});
-        has_strides_ |= move.period > 1;
+        if (!is_none(guard)) (move.pile < small_ ? own.small_moves : own.large_moves).push_back({move, guard});
       }
       own.plain_moves.clear();
       for (const auto& [move, guard] : own.small_moves) {
@@ -169,7 +167,8 @@ class SortedWorker final : public Solver::Worker {
     const auto wins_by_stride = [&](const ActiveMove& active) {
       return active.move.period > 1 && wins(active, active.move.pile);
     };
-    if (has_strides_ && std::ranges::any_of(own.small_moves, wins_by_stride)) return true;
+    const bool has_strides = own.small_moves.size() > own.plain_moves.size();
+    if (has_strides && std::ranges::any_of(own.small_moves, wins_by_stride)) return true;
     if (!lines_.is_tied(cell)) return false;
     const Int tie = lines_.size_of(small_, cell);
     return std::any_of(own.large_moves.begin(), own.large_moves.end(), [&](const ActiveMove& active) {
@@ -261,7 +260,7 @@ class SortedWorker final : public Solver::Worker {
   void mark_value(const LineFlags& flags, BlockCell cell, std::size_t value) {
     while (layers_.size() <= value / kWordBits) add_layer();
     for (std::size_t pile = 0; pile < shared_.walk.piles(); ++pile) {
-      const std::size_t array = flags.first_array + (flags.period == 1 ? 0 : lines_.size_of(pile, cell) % flags.period);
+      const std::size_t array = array_for(flags.first_array, flags.period, lines_.size_of(pile, cell));
       (*layers_[value / kWordBits])[array][lines_.line_of(pile, cell)] |= Word{1} << value % kWordBits;
     }
   }
@@ -276,7 +275,6 @@ class SortedWorker final : public Solver::Worker {
   Turn* turn_ = nullptr;
   std::vector<Layers::Layer*> layers_;
   std::vector<Plane> planes_;
-  bool has_strides_ = false;
   std::vector<Bits> valid_;
   std::vector<Results> results_;
   SeenValues seen_;
