@@ -33,7 +33,15 @@ class Unroller {
   }
 
   std::vector<Family> run() {
-    bind_from(0, {});
+    Family family;
+    if (const std::optional<Expr>& terminal = grid_.game().rules->terminal) {
+      family.guard = terms_.negation(evaluate(family, *terminal).term);
+    }
+    if (family.guard == kFalse) {
+      keep_errors(std::move(family));
+    } else {
+      bind_from(0, std::move(family));
+    }
     return std::move(families_);
   }
 
@@ -54,7 +62,7 @@ class Unroller {
   void bind_from(std::size_t next, Family family) {
     if (next == move_.binders.size()) return finish(std::move(family));
     for (Binding& item : items_of(std::move(family), move_.binders[next].list, evaluator_)) {
-      evaluator_.bind(move_.binders[next].slot, std::move(item.value));
+      evaluator_.bind(move_.binders[next], std::move(item.value));
       bind_from(next + 1, std::move(item.family));
     }
   }
@@ -141,7 +149,7 @@ class Unroller {
                     std::vector<Binding>& bindings) {
     if (next < list.binders.size()) {
       for (Binding& item : items_of(std::move(family), list.binders[next].list, scope)) {
-        scope.bind(list.binders[next].slot, std::move(item.value));
+        scope.bind(list.binders[next], std::move(item.value));
         add_elements(std::move(item.family), list, next + 1, scope, bindings);
       }
       return;

@@ -74,6 +74,27 @@ inline std::optional<Int> checked_gcd(Int x, Int y) {
   return static_cast<Int>(divisor);
 }
 
+// Never negative.
+inline std::optional<Int> checked_lcm(Int x, Int y) {
+  if (x == 0 || y == 0) return 0;
+  Int multiple = 0;
+  if (__builtin_mul_overflow(magnitude(x) / std::gcd(magnitude(x), magnitude(y)), magnitude(y), &multiple)) {
+    return std::nullopt;
+  }
+  return multiple;
+}
+
+inline constexpr Int kMostForFloorPhi = 5'700'357'409'661'599'242;
+
+// The ratio less 1 is cut off after 128 binary places, which takes less than 2^-65 from the product. No multiple of
+// the ratio comes that near an integer: the gap is above 1 / (sqrt(5) x + 1).
+inline std::optional<Int> checked_floor_phi(Int x) {
+  __extension__ using WideNatural = unsigned __int128;
+  if (x < 0 || x > kMostForFloorPhi) return std::nullopt;
+  const WideNatural times = magnitude(x);
+  return x + static_cast<Int>((times * 0x9e3779b97f4a7c15U + (times * 0xf39cc0605cedc834U >> 64U)) >> 64U);
+}
+
 inline std::optional<Int> checked_isqrt(Int x) {
   if (x < 0) return std::nullopt;
   // The floating-point root is only a first guess.

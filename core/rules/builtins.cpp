@@ -9,6 +9,7 @@
 #include "core/rules/arithmetic.h"
 #include "core/rules/interpreter.h"
 #include "core/rules/limits.h"
+#include "core/rules/primes.h"
 #include "core/rules/spellings.h"
 
 namespace bouton {
@@ -50,12 +51,16 @@ Int Interpreter::builtin_number(const Expr& expr, const CallFrame& frame) {
     }
     case kLength:
       return length(expr.operands[0], frame);
+    case kTest:
     case kOfOne:
     case kOfTwo:
       return integer_function(expr, frame);
     case kReorder:
     case kSubsets:
     case kProduct:
+    case kJoin:
+    case kRotations:
+    case kDivisors:
       break;
   }
   unexpected_case();
@@ -75,7 +80,7 @@ void Interpreter::for_each_argument(const Expr& expr, const CallFrame& frame, Fu
 Int Interpreter::fold(const Expr& expr, const CallFrame& frame) {
   const Builtin function = expr.builtin;
   std::optional<Int> result;
-  if (traits_of(function).form != BuiltinTraits::Form::kFoldOfSome) result = 0;
+  if (traits_of(function).form != BuiltinTraits::Form::kFoldOfSome) result = empty_fold(function);
   for_each_argument(expr, frame, [&](Int item) {
     result = result ? apply_builtin(function, *result, item) : item;
     if (!result) fail(expr.where, frame, fmt::format("overflow: this {} does not fit in 64 bits", spelling(function)));
@@ -128,10 +133,23 @@ Int Interpreter::integer_function(const Expr& expr, const CallFrame& frame) {
   return *result;
 }
 
+Value Interpreter::divisors(const Expr& expr, const CallFrame& frame) {
+  const Int x = number(expr.operands[0], frame);
+  if (x < 1) fail(expr.where, frame, why_undefined(expr, x, 0));
+  const std::vector<Int> found = divisors_of(x);
+  list_room_.require(found.size());
+  step(found.size());
+  return list_room_.keep(std::vector<Value>(found.begin(), found.end()), found.size());
+}
+
 Value Interpreter::builtin_list(const Expr& expr, const CallFrame& frame) {
+  if (expr.builtin == Builtin::kJoin) return build(expr, frame);
+  if (expr.builtin == Builtin::kDivisors) return divisors(expr, frame);
   const Value list = value(expr.operands[0], frame);
   std::optional<Value> result;
-  if (expr.builtin == Builtin::kProduct) {
+  if (expr.builtin == Builtin::kRotations) {
+    result = rotations_of(list, list_room_);
+  } else if (expr.builtin == Builtin::kProduct) {
     result = product_of(list.items(), list_room_);
   } else if (expr.builtin == Builtin::kSubsets) {
     const Int size = number(expr.operands[1], frame);

@@ -28,11 +28,12 @@ class CanonicalWriter {
     for (const State& state : rules_.states)
       write_statement((state.is_pointer ? "pointer " : "state ") + state.name, state.list);
     for (const Expr& requirement : rules_.requirements) write_statement("require", requirement);
+    if (rules_.terminal) write_statement("terminal", *rules_.terminal);
     for (const Move& move : rules_.moves) write_move(move);
     // Writing a let may add to the list.
     for (std::size_t written = 0; written < used_lets_.size();) {
       const Let& let = rules_.lets[used_lets_[written]];
-      write_statement(fmt::format("let {} of {}", written++, let.arity), let.body);
+      write_statement(fmt::format("let {} of {}", written++, let.arguments.size()), let.body);
     }
     return text_ + "\n";
   }
@@ -51,7 +52,7 @@ class CanonicalWriter {
 
   void write_binders(const std::vector<Binder>& binders) {
     for (const Binder& binder : binders) {
-      text_ += " for";
+      text_ += binder.parts == 0 ? " for" : fmt::format(" for-parts {}", binder.parts);
       write(binder.list);
     }
   }
@@ -76,9 +77,11 @@ class CanonicalWriter {
     }
   }
 
-  std::size_t number_of_let(Int let) {
+  // The copies of a function differ only in their types.
+  std::size_t number_of_let(Int copy) {
+    const std::size_t let = rules_.lets[static_cast<std::size_t>(copy)].original;
     const auto [entry, is_new] = let_numbers_.emplace(let, used_lets_.size());
-    if (is_new) used_lets_.push_back(static_cast<std::size_t>(let));
+    if (is_new) used_lets_.push_back(let);
     return entry->second;
   }
 
@@ -109,7 +112,7 @@ class CanonicalWriter {
 
   const RuleFile& rules_;
   std::string text_;
-  std::map<Int, std::size_t> let_numbers_;
+  std::map<std::size_t, std::size_t> let_numbers_;
   std::vector<std::size_t> used_lets_;
 };
 

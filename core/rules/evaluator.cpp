@@ -153,6 +153,7 @@ class Evaluator::Machine {
   bool any_draft(const Position& position, std::size_t index, Draft& draft, TakeMemo* memo, const Finish& finish) {
     const Move& move = rules_.moves[index];
     const CallFrame frame(interpreter_, position, CallFrame::Sight::kPosition);
+    if (rules_.terminal && interpreter_.holds(*rules_.terminal, frame)) return false;
     const auto play = [&] {
       start_draft(draft, position);
       for (const Assignment& assignment : move.assignments) assign(assignment, frame, draft);
@@ -225,6 +226,11 @@ class Evaluator::Machine {
       return ++count > piles;
     });
     if (count == piles) return;
+    if (piles == 1 && count > 1) {
+      interpreter_.fail(assignment.value->where, frame,
+                        "this list has the wrong length: a move cannot add a pile. Splitting one needs a 'heap' game, "
+                        "which this version does not run");
+    }
     interpreter_.fail(
         assignment.value->where, frame,
         fmt::format("this list has the wrong length: it needs one item for each of the {} piles, and has {}", piles,

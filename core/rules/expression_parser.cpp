@@ -36,14 +36,13 @@ class ExpressionParser {
   std::vector<Binder> binders() {
     std::vector<Binder> found;
     do {
-      if (scope_.local_count() >= kMaxNesting) {
-        tokens_.fail(fmt::format("there are too many binders inside one another: the limit is {}", kMaxNesting));
-      }
       Binder binder;
-      binder.name = scope_.take_local_name(tokens_);
+      binder.slot = static_cast<int>(scope_.local_count());
+      const std::vector<std::string> names = binder_names();
+      if (names.size() > 1) binder.parts = static_cast<int>(names.size());
       tokens_.expect("in");
       binder.list = nested(&ExpressionParser::range);
-      binder.slot = scope_.push_local(binder.name);
+      for (const std::string& name : names) scope_.push_local(name);
       found.push_back(std::move(binder));
     } while (tokens_.accept(","));
     return found;
@@ -51,6 +50,26 @@ class ExpressionParser {
 
  private:
   using Level = Expr (ExpressionParser::*)();
+
+  // They are in scope only after the binder's list.
+  std::vector<std::string> binder_names() {
+    const std::size_t outer_locals = scope_.local_count();
+    const bool is_tuple = tokens_.accept("(");
+    std::vector<std::string> names;
+    do {
+      if (scope_.local_count() >= kMaxNesting) {
+        tokens_.fail(fmt::format("there are too many binders inside one another: the limit is {}", kMaxNesting));
+      }
+      names.push_back(scope_.take_local_name(tokens_));
+      scope_.push_local(names.back());
+    } while (is_tuple && tokens_.accept(","));
+    if (is_tuple) tokens_.expect(")");
+    if (!is_tuple && tokens_.at(",") && tokens_.peek(1).kind == Token::Kind::kWord) {
+      tokens_.fail("expected 'in': to name the items of each list, write (s, t) in LIST");
+    }
+    scope_.keep_locals(outer_locals);
+    return names;
+  }
 
   void descend() {
     // The whole expression is level 0.
@@ -187,10 +206,10 @@ class ExpressionParser {
     if (tokens_.at("[") || tokens_.at("{")) return list();
     if (tokens_.accept("(")) {
       if (tokens_.comprehension_ahead()) tokens_.fail("write a list in square brackets: [X for x in LIST]");
-      Expr inner = expression();
-      if (tokens_.at(",")) tokens_.fail("write a list in square brackets: [1, 3, 4]");
+      Expr tuple = make_leaf(ExprKind::kList, tokens_.where(token));
+      tuple.operands = items();
       tokens_.expect(")");
-      return inner;
+      return std::move(tuple.operands.size() == 1 ? tuple.operands.front() : tuple);
     }
     if (token.kind != Token::Kind::kWord || is_keyword(token.text)) tokens_.fail_expected("a value");
     return name();
@@ -226,11 +245,12 @@ class ExpressionParser {
   Expr name() {
     const Location where = tokens_.here();
     const std::string& word = tokens_.peek().text;
-    const auto meaning = scope_.find(word);
     const auto builtin = find_builtin(word);
     const bool is_call = tokens_.at("(", 1);
-    // A binder or an argument is never a function, so it hides none.
-    const bool is_builtin = builtin && (!meaning || (is_call && meaning->kind == ExprKind::kLocal));
+    auto meaning = scope_.find(word);
+    if (!meaning && !builtin && is_call) meaning = scope_.look_ahead(word);
+    const bool is_builtin =
+        builtin && (!meaning || (is_call && meaning->kind == ExprKind::kLocal && outranks_locals(*builtin)));
     if (!meaning && !is_builtin) scope_.fail_unknown(tokens_);
     if (is_builtin && !is_call) tokens_.fail(fmt::format("'{0}' is a function: write {0}(...)", word));
     if (is_call && !is_builtin && meaning->kind != ExprKind::kLet) {

@@ -8,6 +8,7 @@
 
 #include "core/base/pulse.h"
 #include "core/base/stack.h"
+#include "core/base/wording.h"
 #include "core/rules/arithmetic.h"
 #include "core/rules/evaluator.h"
 #include "core/rules/limits.h"
@@ -218,7 +219,29 @@ Int Interpreter::negate(const Expr& expr, const CallFrame& frame) {
 
 Value Interpreter::item(const Expr& expr, const CallFrame& frame) {
   const Value list = value(expr.operands[0], frame);
-  return list.items()[checked_index(expr.operands[1], list.items().size(), frame)];
+  if (expr.operands[1].type.depth == 0)
+    return list.items()[checked_index(expr.operands[1], list.items().size(), frame)];
+  std::size_t total = 0;
+  return pick(expr, list, value(expr.operands[1], frame), total, frame);
+}
+
+// `total` is the weight of the result so far.
+Value Interpreter::pick(const Expr& expr, const Value& list, const Value& index, std::size_t& total,
+                        const CallFrame& frame) {
+  if (!index.is_list()) {
+    const auto place = static_cast<std::size_t>(index.number()) - 1;
+    if (place >= list.items().size()) fail_index(expr.operands[1], index.number(), list.items().size(), frame);
+    total += weight(list.items()[place]);
+    return list.items()[place];
+  }
+  std::vector<Value> items;
+  for (const Value& inner : index.items()) {
+    items.push_back(pick(expr, list, inner, ++total, frame));
+    if (total > kMaxListLength) fail_too_long(expr, frame);
+    list_room_.require(total);
+    step();
+  }
+  return list_room_.keep(std::move(items), index.items().size());
 }
 
 Value Interpreter::value(const Expr& expr, const CallFrame& frame) {
@@ -252,6 +275,9 @@ Value Interpreter::build(const Expr& list, const CallFrame& frame) {
   if (const auto range = as_range(list, frame)) {
     if (range->low <= range->high && span_of(*range) >= kMaxListLength) fail_too_long(list, frame);
     any_in_range(*range, append);
+  } else if (list.kind == ExprKind::kBuiltin) {
+    assert(list.builtin == Builtin::kJoin);
+    for (const Expr& part : list.operands) stream(part, frame, append);
   } else {
     items.reserve(list.kind == ExprKind::kList ? list.operands.size() : frame.position_.piles.size());
     stream(list, frame, append);
@@ -305,13 +331,27 @@ bool Interpreter::any_item(const Expr& list, const CallFrame& frame, FunctionRef
   return std::any_of(built.items().begin(), built.items().end(), visit);
 }
 
+void Interpreter::bind_parts(const Binder& binder, const Value& list, const CallFrame& frame) {
+  if (std::ssize(list.items()) != binder.parts) {
+    fail(binder.list.where, frame,
+         fmt::format("there are {} names before 'in', but the list {} has {}", binder.parts, abridged(list),
+                     counted(list.items().size(), "item")));
+  }
+  auto slot = static_cast<std::size_t>(binder.slot);
+  for (const Value& part : list.items()) bind(frame, slot++, part);
+}
+
 bool Interpreter::any_binding(std::span<const Binder> binders, const CallFrame& frame, FunctionRef<bool()> body) {
   if (binders.empty()) return body();
   const std::span<const Binder> inner = binders.subspan(1);
-  const auto slot = static_cast<std::size_t>(binders.front().slot);
+  const Binder& binder = binders.front();
   return with_stack([&] {
-    return any_item(binders.front().list, frame, [&](const Value& item) {
-      bind(frame, slot, item);
+    return any_item(binder.list, frame, [&](const Value& item) {
+      if (binder.parts == 0) {
+        bind(frame, static_cast<std::size_t>(binder.slot), item);
+      } else {
+        bind_parts(binder, item, frame);
+      }
       return inner.empty() ? body() : any_binding(inner, frame, body);
     });
   });

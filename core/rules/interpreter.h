@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <limits>
 #include <map>
 #include <memory>
@@ -146,8 +147,17 @@ class Interpreter {
     int native_depth = 0;  // how many calls of this function lie above it on the processor's stack
     std::uint32_t strain_below = 0;
   };
+  // The same, for a function that takes lists or is one of a group.
+  struct GroupCall {
+    const Expr* expr = nullptr;
+    std::vector<Value> arguments;
+    std::uint32_t strain_above = 0;
+    std::uint32_t strain_below = 0;
+    std::size_t bytes_so_far = 0;  // of this call and those above it
+  };
   struct LetState {
     bool is_constant = false;
+    bool is_mutual = false;
     bool is_lasting = false;   // its results serve every position
     bool is_sequence = false;  // and they are numbered integers
     bool is_quick = false;     // its body takes a few steps
@@ -163,6 +173,8 @@ class Interpreter {
     Activation* active = nullptr;
     std::span<const Int> outermost;
     std::size_t old_bytes = 0;
+    std::unique_ptr<std::deque<GroupCall>> calls;  // of the group, in its first member
+    std::size_t unwound_calls = 0;                 // those that are not on the processor's stack
   };
   class MissingCall;
 
@@ -185,6 +197,8 @@ class Interpreter {
   Int arithmetic(const Expr& expr, const CallFrame& frame);
   Int negate(const Expr& expr, const CallFrame& frame);
   Value item(const Expr& expr, const CallFrame& frame);
+  Value pick(const Expr& expr, const Value& list, const Value& index, std::size_t& total, const CallFrame& frame);
+  void bind_parts(const Binder& binder, const Value& list, const CallFrame& frame);
   Value compute_list(const Expr& expr, const CallFrame& frame);
   Value build(const Expr& list, const CallFrame& frame);
   bool any_in_range(IntRange range, FunctionRef<bool(const Value&)> visit);
@@ -199,6 +213,8 @@ class Interpreter {
   }
   Value call(const Expr& expr, const CallFrame& frame);
   Value definition(std::size_t let, const CallFrame& frame);
+  void trim_memo(LetState& state, const CallFrame& frame) const;
+  static void note_memo_growth(LetState& state);
   Value begin_call(const Expr& call, std::span<const Int> arguments, const CallFrame& frame);
   Memo::Result work_out(const Expr& call, Activation own, const CallFrame& frame);
   Memo::Result descend(const Expr& call, Activation start, const CallFrame& frame);
@@ -208,9 +224,19 @@ class Interpreter {
     if (bytes > memo_room_) fail_too_deep(call, frame, "there is not enough memory; raise --memory");
   }
   [[noreturn]] void fail_runaway(const Expr& call, const CallFrame& frame);
+  [[noreturn]] void fail_runaway_in(const Let& let, const CallFrame& frame) const;
   [[noreturn]] void fail_too_deep(const Expr& call, const CallFrame& frame, const std::string& limit) const;
 
+  // group_calls.cpp
+  Value group_call(const Expr& expr, const CallFrame& frame);
+  Value apply_let(const GroupCall& call, const CallFrame& frame);
+  const std::string& group_key(const GroupCall& call, const CallFrame& frame);
+  Value begin_group_call(GroupCall call, const CallFrame& frame);
+  void push_group_call(GroupCall call, const CallFrame& frame);
+  Memo::Result finish_group_call(LetState& group, const CallFrame& frame);
+
   // builtins.cpp
+  Value divisors(const Expr& expr, const CallFrame& frame);
   Int builtin_number(const Expr& expr, const CallFrame& frame);
   Value builtin_list(const Expr& expr, const CallFrame& frame);
   void for_each_argument(const Expr& expr, const CallFrame& frame, FunctionRef<void(Int)> visit);

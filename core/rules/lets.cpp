@@ -41,15 +41,19 @@ void Interpreter::prepare_lets() {
   std::size_t memos = 0;
   for (std::size_t i = 0; i < lets_.size(); ++i) {
     const Let& let = rules_.lets[i];
+    if (let.stage != Let::Stage::kChecked) continue;
     LetState& state = lets_[i];
+    const bool is_in_group = let.is_mutual || let.original != i;
+    state.is_mutual = let.is_mutual;
     state.is_constant = !reads_position(let.reads);
     state.is_lasting = state.is_constant && let.is_recursive;
-    state.is_sequence = state.is_lasting && let.arity == 1 && let.body.type.depth == 0;
+    state.is_sequence = state.is_lasting && !is_in_group && let.arguments.size() == 1 && let.body.type.depth == 0;
     state.is_quick = is_quick(let.body, i);
     state.kept_bytes = state.is_lasting ? kCachedMemoBytes : kSmallMemoBytes;
     // A short formula is quicker to compute again than to look up.
-    if (let.arity == 0 || (!let.is_recursive && count_calls(let.body) <= 1)) continue;
+    if (let.arguments.empty() || let.group != i || (!let.is_recursive && count_calls(let.body) <= 1)) continue;
     state.memo = std::make_unique<Memo>();
+    if (is_in_group) state.calls = std::make_unique<std::deque<GroupCall>>();
     ++memos;
   }
   // A function may hold four things of this size: terms, old results, new ones, and a chain of calls.
@@ -62,8 +66,9 @@ Value Interpreter::call(const Expr& expr, const CallFrame& frame) {
   std::array<Int, kMaxArguments>
       storage;  // NOLINT(cppcoreguidelines-pro-type-member-init): filled as far as it is used
   const std::span<Int> arguments(storage.data(), expr.operands.size());
-  for (std::size_t i = 0; i < arguments.size(); ++i) arguments[i] = number(expr.operands[i], frame);
   LetState& state = lets_[expr.number];
+  if (state.is_mutual || has_list_operand(expr)) return group_call(expr, frame);
+  for (std::size_t i = 0; i < arguments.size(); ++i) arguments[i] = number(expr.operands[i], frame);
   if (!state.memo) return value(rules_.lets[expr.number].body, enter(arguments, frame));
 
   std::optional<Memo::Result> result = recall(expr, arguments, frame);
@@ -85,19 +90,27 @@ Value Interpreter::call(const Expr& expr, const CallFrame& frame) {
 // fits the processor's cache is several times quicker, so it stays that small until some call adds much to it, as the
 // next term of a sequence does once the earlier ones are forgotten. Results that depend on the position are soon of no
 // use.
-Value Interpreter::begin_call(const Expr& call, std::span<const Int> arguments, const CallFrame& frame) {
-  LetState& state = lets_[call.number];
+void Interpreter::trim_memo(LetState& state, const CallFrame& frame) const {
   const bool is_still_of_use = !state.is_lasting && std::exchange(state.last_stamp, frame.stamp_) == frame.stamp_;
   const std::size_t kept = std::min(memo_room_, is_still_of_use ? kLargeMemoBytes : state.kept_bytes);
   if (state.memo->keyed_bytes() > kept) state.memo->forget_keys();
   state.old_bytes = state.memo->keyed_bytes();
+}
+
+void Interpreter::note_memo_growth(LetState& state) {
+  const std::size_t added = state.memo->keyed_bytes() - state.old_bytes;
+  if (state.is_lasting && added > kBytesOfLongCall)
+    state.kept_bytes = std::max({state.kept_bytes, kLargeMemoBytes, 2 * added});
+}
+
+Value Interpreter::begin_call(const Expr& call, std::span<const Int> arguments, const CallFrame& frame) {
+  LetState& state = lets_[call.number];
+  trim_memo(state, frame);
   state.outermost = arguments;
   if (!state.last_runaway.empty() && state.last_runaway == memo_key(call, arguments, frame)) fail_runaway(call, frame);
 
   Value result = work_out(call, {arguments}, frame).value;
-  const std::size_t added = state.memo->keyed_bytes() - state.old_bytes;
-  if (state.is_lasting && added > kBytesOfLongCall)
-    state.kept_bytes = std::max({state.kept_bytes, kLargeMemoBytes, 2 * added});
+  note_memo_growth(state);
   return result;
 }
 
@@ -155,8 +168,11 @@ const std::string& Interpreter::memo_key(const Expr& call, std::span<const Int> 
 
 // The message names the function, and not the call that happened to pass the limit, which depends on the memo.
 void Interpreter::fail_runaway(const Expr& call, const CallFrame& frame) {
-  const Let& let = rules_.lets[call.number];
   lets_[call.number].last_runaway = memo_key(call, lets_[call.number].outermost, frame);
+  fail_runaway_in(rules_.lets[call.number], frame);
+}
+
+void Interpreter::fail_runaway_in(const Let& let, const CallFrame& frame) const {
   fail(let.where, frame,
        fmt::format("runaway recursion in '{}': its calls never end, or too many of them do not count down to 0",
                    let.name));

@@ -70,7 +70,9 @@ constexpr auto kForeignSymbols = std::to_array<Spelling>({
     {U"∧", "write 'and'"},
     {U"∨", "write 'or'"},
     {U"¬", "write 'not'"},
-    {U"⌊", "'/' already rounds down, and isqrt(x) is the floor of a root"},
+    {U"⌊", "'/' already rounds down, and so do isqrt(x) and floor_phi(n)"},
+    {U"∃", "write any(C for x in LIST)"},
+    {U"∀", "write all(C for x in LIST)"},
     {U"√", "write isqrt(x)"},
     {U"?", "write if C then X else Y"},
     {U";", "a statement ends with its line, and commas separate assignments"},
@@ -196,7 +198,7 @@ class LineLexer {
     if (plain_[at_] == U'.' && rest().size() > 1 && is_digit(plain_[at_ + 1])) {
       fail(
           "there are no decimal or floating-point numbers, only exact integers: write a fraction as 1618 * n / 1000, "
-          "floor(n * phi) as (n + isqrt(5 * n * n)) / 2, and a range as lo..hi");
+          "floor(n * phi) as floor_phi(n), and a range as lo..hi");
     }
     if (!is_in(kPlainSymbols, plain_[at_])) fail_unknown_character();
     return {.kind = Token::Kind::kSymbol, .text = std::string(1, static_cast<char>(plain_[at_++]))};

@@ -22,6 +22,10 @@ inline constexpr std::uint32_t kMaxOtherCalls = 20'000;
 inline constexpr std::size_t kMaxArguments = 32;
 inline constexpr int kMaxPiles = 256;
 
+// The lists of argument types of one function, and the functions that call each other.
+inline constexpr std::size_t kMaxCopies = 64;
+inline constexpr std::size_t kMaxGroup = 64;
+
 // `state` and `pointer` statements.
 inline constexpr std::size_t kMaxStates = 64;
 

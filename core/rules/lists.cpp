@@ -107,6 +107,19 @@ std::optional<Value> product_of(const std::vector<Value>& lists, const ListRoom&
   return room.keep(std::move(tuples), static_cast<std::size_t>(total));
 }
 
+std::optional<Value> rotations_of(const Value& list, const ListRoom& room) {
+  std::vector<Value> items = list.items();
+  const std::size_t total = items.size() * (1 + weight(list));
+  if (total > kMaxListLength) return std::nullopt;
+  room.require(total);
+  std::vector<Value> rotations;
+  while (rotations.size() < items.size()) {
+    rotations.emplace_back(items);
+    std::rotate(items.begin(), items.begin() + 1, items.end());
+  }
+  return room.keep(std::move(rotations), total);
+}
+
 std::string abridged(const Value& value) {
   constexpr std::size_t kLongest = 100;
   const std::string text = to_string(value);

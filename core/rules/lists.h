@@ -49,6 +49,7 @@ class ListRoom {
 // anything.
 std::optional<Value> subsets_of(const std::vector<Value>& items, std::size_t size, const ListRoom& room);
 std::optional<Value> product_of(const std::vector<Value>& lists, const ListRoom& room);
+std::optional<Value> rotations_of(const Value& list, const ListRoom& room);
 
 // As to_string, but cut short for a message.
 std::string abridged(const Value& value);

@@ -34,6 +34,7 @@ std::set<Int> mentioned_numbers(const Game& game, std::span<const Claim> claims)
   for (const Value& param : game.params) collector.add(param);
   for (const State& state : rules.states) collector.add(state.list);
   for (const Expr& requirement : rules.requirements) collector.add(requirement);
+  collector.add(rules.terminal);
   for (const Move& move : rules.moves) {
     for (const Binder& binder : move.binders) collector.add(binder.list);
     collector.add(move.condition);

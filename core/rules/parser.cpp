@@ -65,7 +65,7 @@ RuleFile parse_rules(Source source) {
   rules.name = decode_text(std::filesystem::path(source.name).stem().string());
   rules.source = share(std::move(source));
   FileContext file{rules, Scope(), {}, {}};
-  for (TokenStream& statement : split_statements(rules.source)) parse_statement(file, statement);
+  parse_statements(file, split_statements(rules.source));
   const Location top{rules.source, 1, 1};
   if (!file.seen.contains("piles")) throw RuleError(top, "the rules have no 'piles' statement, such as 'piles 1..'");
   if (rules.moves.empty()) {
@@ -79,16 +79,23 @@ void replace_claims(RuleFile& rules, Source claims) {
   RuleFile changed = rules;
   changed.claims.clear();
   FileContext file{changed, Scope(rules), {}, {}};
-  for (TokenStream& statement : split_statements(source)) {
+  std::vector<TokenStream> statements = split_statements(source);
+  for (const TokenStream& statement : statements) {
     if (!statement.at("let") && !statement.at("claim")) {
       const auto keyword = keyword_in_capitals(statement.peek());
       statement.fail(keyword ? capitals_advice(statement.peek(), *keyword)
                              : "a claims file holds only 'let' and 'claim' statements");
     }
-    parse_statement(file, statement);
   }
+  parse_statements(file, std::move(statements));
   if (changed.claims.empty()) throw RuleError({source, 1, 1}, "this claims file has no 'claim' statement");
   rules = std::move(changed);
+}
+
+void prepare_condition(RuleFile& rules, Source condition) {
+  Expr expr = parse_whole_expression(std::move(condition), Scope(rules));
+  LetChecker lets(rules);
+  TypeChecker(rules, TypeChecker::Context::kClaim, &lets).check(expr);
 }
 
 Expr parse_condition(const RuleFile& rules, Source condition) {

@@ -17,7 +17,10 @@ RuleFile parse_rules(Source source);
 // Adds the `let` lines of a claims file to the rules, and puts its claims in place of theirs.
 void replace_claims(RuleFile& rules, Source claims);
 
-// A condition as a claim may write it, for --check and --where.
+// Adds the copies of functions that the condition calls with lists.
+void prepare_condition(RuleFile& rules, Source condition);
+
+// A condition as a claim may write it, for --check and --where. If it passes lists to functions, prepare it first.
 Expr parse_condition(const RuleFile& rules, Source condition);
 
 // A value for RuleFile::params[param], as --set gives it. It may use `m` and the params before that one.

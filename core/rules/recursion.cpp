@@ -75,7 +75,7 @@ class Interpreter::MissingCall {
     for (const Expr& operand : operands) {
       if (is_in(operand)) return true;
     }
-    if (expr.kind != ExprKind::kLet || expr.number != let_) return false;
+    if (expr.kind != ExprKind::kLet || expr.number != let_ || has_list_operand(expr)) return false;
     for (std::size_t i = 0; i < operands.size(); ++i) arguments_[i] = interpreter_.number(operands[i], frame_);
     return !interpreter_.recall(expr, arguments_, frame_);
   }

@@ -13,12 +13,17 @@
 namespace bouton {
 namespace {
 
+constexpr std::string_view kUseFloorPhi = "write floor(n * phi) as floor_phi(n), and Euler's function as totient(n)";
+
 // Names from other notations, each with its fix.
 constexpr auto kForeignNames = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"floor", "'/' and isqrt already round down"},
     {"ceil", "to round x / y up, write (x + y - 1) / y"},
     {"sqrt", "write isqrt(x), the exact floor of the root"},
-    {"phi", "write floor(n * phi) as (n + isqrt(5 * n * n)) / 2"},
+    {"phi", kUseFloorPhi},
+    {"φ", kUseFloorPhi},
+    {"exists", "write any(C for x in LIST)"},
+    {"forall", "write all(C for x in LIST)"},
     {"log2", "write ilog2(x)"},
     {"range", "write a range as lo..hi, with both ends included"},
     {"mod", "write x % n, or x mod n"},
@@ -67,7 +72,7 @@ Scope::Scope(const RuleFile& rules) : Scope() {
   for (std::size_t i = 0; i < rules.params.size(); ++i) declare(rules.params[i].name, ExprKind::kParam, i);
   for (std::size_t i = 0; i < rules.states.size(); ++i) declare(rules.states[i].name, ExprKind::kState, i);
   for (std::size_t i = 0; i < rules.lets.size(); ++i) {
-    globals_[rules.lets[i].name] = {{ExprKind::kLet, static_cast<Int>(i)}, true};
+    if (rules.lets[i].original == i) globals_[rules.lets[i].name] = {{ExprKind::kLet, static_cast<Int>(i)}, true};
   }
 }
 
@@ -77,7 +82,14 @@ std::optional<Scope::Meaning> Scope::find(const std::string& name) const {
   }
   const auto global = globals_.find(name);
   if (global == globals_.end()) return std::nullopt;
-  return global->second.meaning;
+  return global->second.declaration <= seen_declarations_ ? global->second.meaning : global->second.hidden;
+}
+
+std::optional<Scope::Meaning> Scope::look_ahead(const std::string& name) {
+  const auto later = announced_.find(name);
+  if (!looks_ahead_ || later == announced_.end()) return std::nullopt;
+  awaited_.insert(name);
+  return Meaning{ExprKind::kLet, static_cast<Int>(later->second)};
 }
 
 std::string Scope::take_global_name(TokenStream& tokens) const {
@@ -87,18 +99,20 @@ std::string Scope::take_global_name(TokenStream& tokens) const {
 }
 
 std::string Scope::take_local_name(TokenStream& tokens) const {
-  if (find(peek_name(tokens))) fail_declared(tokens);
+  const std::string& name = peek_name(tokens);
+  if (const std::optional<Meaning> old = find(name)) {
+    const Global* const let = old->kind == ExprKind::kLet ? &globals_.at(name) : nullptr;
+    if (let == nullptr || !(let->may_be_hidden || let->declaration > seen_declarations_)) fail_declared(tokens);
+  }
   return tokens.take().text;
 }
 
 void Scope::declare(const std::string& name, ExprKind kind, std::size_t number) {
-  globals_[name] = {{kind, static_cast<Int>(number)}, false};
+  globals_[name] = {{kind, static_cast<Int>(number)}, false, ++declarations_, find(name)};
+  awaited_.erase(name);
 }
 
-int Scope::push_local(const std::string& name) {
-  locals_.push_back(name);
-  return static_cast<int>(locals_.size()) - 1;
-}
+void Scope::push_local(const std::string& name) { locals_.push_back(name); }
 
 void Scope::fail_unknown(const TokenStream& tokens) const {
   const std::string& word = tokens.peek().text;
@@ -110,6 +124,15 @@ void Scope::fail_unknown(const TokenStream& tokens) const {
     if (keyword && !find(token.text)) throw RuleError(tokens.where(token), capitals_advice(token, *keyword));
   }
   const std::string unknown = "unknown name " + quote(word);
+  if (announced_.contains(word)) {
+    tokens.fail(unknown + "; a name must be declared before it is used, unless one function calls another");
+  }
+  const auto is_of_phi = [](const Token& token) {
+    return token.text == "phi" || token.text == "φ" || token.text == "sqrt";
+  };
+  if (word == "floor" && std::ranges::any_of(tokens.tokens(), is_of_phi)) {
+    tokens.fail(unknown + ": write floor(n * phi) as floor_phi(n), and floor(sqrt(x)) as isqrt(x)");
+  }
   for (const auto& [name, fix] : kForeignNames) {
     if (word == name) tokens.fail(fmt::format("{}: {}", unknown, fix));
   }

@@ -14,6 +14,9 @@ namespace bouton {
 inline constexpr auto kStatementWords = std::to_array<std::string_view>(
     {"game", "about", "piles", "symmetric", "param", "pointer", "state", "require", "let", "move", "claim"});
 
+// These are free for names, so they begin a statement only where a name cannot stand.
+inline constexpr auto kUnreservedStatementWords = std::to_array<std::string_view>({"terminal", "heap"});
+
 inline constexpr auto kExpressionWords = std::to_array<std::string_view>(
     {"for", "in", "where", "if", "then", "else", "iff", "implies", "or", "and", "not", "true", "false"});
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cstddef>
 
 #include "core/base/suggest.h"
@@ -33,7 +34,8 @@ class StatementParser {
         scope_(file.scope),
         tokens_(tokens),
         start_(tokens.here()),
-        checker_(file.rules, tokens.at("claim") ? TypeChecker::Context::kClaim : TypeChecker::Context::kRules) {}
+        checker_(file.rules, tokens.at("claim") ? TypeChecker::Context::kClaim : TypeChecker::Context::kRules,
+                 &file.lets) {}
 
   void parse() {
     struct Kind {
@@ -50,6 +52,8 @@ class StatementParser {
         {"pointer", &StatementParser::pointer, true},
         {"state", &StatementParser::state, false},
         {"require", &StatementParser::require, false},
+        {"terminal", &StatementParser::terminal, false},
+        {"heap", &StatementParser::heap, true},
         {"let", &StatementParser::let, false},
         {"move", &StatementParser::move, false},
         {"claim", &StatementParser::claim, false},
@@ -64,6 +68,7 @@ class StatementParser {
       scope_.keep_locals(0);
       return;
     }
+    if (tokens_.peek().kind == Token::Kind::kWord) tokens_.fail_unknown_statement();
     tokens_.fail_expected("a statement such as 'game', 'piles' or 'move'");
   }
 
@@ -188,26 +193,49 @@ class StatementParser {
 
   void require() { rules_.requirements.push_back(condition_before(kEnd, "what follows 'require'")); }
 
+  void terminal() {
+    Expr condition = condition_before(kEnd, "what follows 'terminal'");
+    if (!rules_.terminal) {
+      rules_.terminal = std::move(condition);
+    } else if (rules_.terminal->kind == ExprKind::kOr) {
+      rules_.terminal->operands.push_back(std::move(condition));
+    } else {
+      rules_.terminal = make_pair(ExprKind::kOr, std::move(*rules_.terminal), std::move(condition));
+      rules_.terminal->type = kTruthType;
+    }
+  }
+
+  void heap() {
+    throw RuleError(
+        start_,
+        "this version does not run 'heap' games, whose moves split heaps; for a fixed number of piles, write 'piles'");
+  }
+
+  // Its types are checked once every function that it calls is declared.
   void let() {
-    Let let;
+    const std::size_t index = file_.next_let++;
+    Let& let = rules_.lets[index];
     let.where = tokens_.here();
     let.name = scope_.take_global_name(tokens_);
     // A function is in scope in its own body. A plain definition is not, so it can use the built-in that it hides.
-    if (tokens_.accept("(")) {
-      scope_.declare(let.name, ExprKind::kLet, rules_.lets.size());
+    const bool is_function = tokens_.accept("(");
+    if (is_function) {
+      scope_.declare(let.name, ExprKind::kLet, index);
       if (tokens_.at(")")) tokens_.fail("a definition without arguments needs no brackets");
       do {
         if (scope_.local_count() == kMaxArguments)
           tokens_.fail(fmt::format("a function has at most {} arguments", kMaxArguments));
-        let.arity = scope_.push_local(scope_.take_local_name(tokens_)) + 1;
+        scope_.push_local(scope_.take_local_name(tokens_));
+        let.arguments.push_back(kIntegerType);
       } while (tokens_.accept(","));
       tokens_.expect(")");
     }
     tokens_.expect("=");
-    Expr body = expression_before({kEnd});
-    scope_.declare(let.name, ExprKind::kLet, rules_.lets.size());
-    rules_.lets.push_back(std::move(let));
-    define_last_let(rules_, std::move(body));
+    scope_.allow_looking_ahead(is_function);
+    let.body = expression_before({kEnd});
+    scope_.allow_looking_ahead(false);
+    let.stage = Let::Stage::kParsed;
+    if (!is_function) scope_.declare(let.name, ExprKind::kLet, index);
   }
 
   void move() {
@@ -317,8 +345,41 @@ class StatementParser {
   TypeChecker checker_;
 };
 
+// Gives each let its place, so that a function can call one that comes later.
+void announce_lets(FileContext& file, const std::vector<TokenStream>& statements) {
+  for (const TokenStream& statement : statements) {
+    if (!statement.at("let")) continue;
+    Let& let = file.rules.lets.emplace_back();
+    let.name = statement.peek(1).text;
+    let.original = let.group = file.rules.lets.size() - 1;
+    if (statement.at("(", 2)) file.scope.announce(let.name, let.original);
+  }
+}
+
 }  // namespace
 
-void parse_statement(FileContext& file, TokenStream& tokens) { StatementParser(file, tokens).parse(); }
+// While some function calls one that is not yet declared, the statements that declare no name wait for it.
+void parse_statements(FileContext& file, std::vector<TokenStream> statements) {
+  std::size_t defined = file.next_let;
+  announce_lets(file, statements);
+  std::vector<std::pair<TokenStream*, std::size_t>> waiting;  // with the declarations before each
+  for (TokenStream& statement : statements) {
+    const bool may_wait =
+        statement.at("move") || statement.at("require") || statement.at("terminal") || statement.at("claim");
+    if (may_wait && file.scope.awaits_function()) {
+      waiting.emplace_back(&statement, file.scope.declarations());
+      continue;
+    }
+    StatementParser(file, statement).parse();
+    if (file.scope.awaits_function()) continue;
+    while (defined < file.next_let) file.lets.define(defined++);
+    for (const auto& [tokens, declarations] : std::exchange(waiting, {})) {
+      file.scope.see_declarations(declarations);
+      StatementParser(file, *tokens).parse();
+    }
+    file.scope.see_declarations();
+  }
+  assert(waiting.empty());
+}
 
 }  // namespace bouton

@@ -3,7 +3,9 @@
 #include <set>
 #include <string>
 #include <utility>
+#include <vector>
 
+#include "core/rules/let_checker.h"
 #include "core/rules/scope.h"
 #include "core/rules/syntax.h"
 #include "core/rules/token_stream.h"
@@ -16,9 +18,11 @@ struct FileContext {
   Scope scope;
   std::set<std::string> seen;  // the keywords of the statements so far
   std::set<std::pair<std::string, Play>> claims;
+  LetChecker lets{rules};
+  std::size_t next_let = rules.lets.size();
 };
 
-// Parses and checks one statement, and adds it to the rules.
-void parse_statement(FileContext& file, TokenStream& tokens);
+// Parses and checks the statements, and adds them to the rules.
+void parse_statements(FileContext& file, std::vector<TokenStream> statements);
 
 }  // namespace bouton

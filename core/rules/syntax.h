@@ -1,6 +1,7 @@
 // A rule file after parsing: names are resolved and types are checked, but the pile count and params are not yet bound.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <set>
@@ -48,7 +49,7 @@ struct Type {
   ROW(kRange, "range")           /* low, high */                                                                \
   ROW(kArithmetic, "arithmetic") /* operands[0] operators[0] operands[1] ..., from left to right */             \
   ROW(kNegate, "negate")         /* one operand */                                                              \
-  ROW(kIndex, "index")           /* list, index */                                                              \
+  ROW(kIndex, "index")           /* list, then an index or a list of them */                                    \
   ROW(kList, "list")             /* the items */                                                                \
   ROW(kComprehension, "each")    /* the element, then any condition. A generator is one too. */                 \
   ROW(kBuiltin, "call")          /* `builtin` of the operands: several integers, or one list or comprehension */
@@ -85,8 +86,8 @@ struct Expr {
 };
 
 struct Binder {
-  std::string name;
   int slot = 0;
+  int parts = 0;  // `for (s, t) in` has 2: the items of each list take the slots from `slot` on
   Expr list;
 };
 
@@ -114,14 +115,21 @@ struct Reads {
   bool grundy = false;
 };
 
+// A function has a copy for each other list of argument types that it is called with. See let_checker.h.
 struct Let {
+  enum class Stage { kAnnounced, kParsed, kChecked };  // only a checked one is ever evaluated
   std::string name;
   Location where;
-  int arity = 0;
+  Stage stage = Stage::kAnnounced;
+  std::vector<Type> arguments;  // integers, except in a copy
+  std::size_t original = 0;     // its own index, except in a copy
+  std::vector<std::size_t> copies;
   Expr body;
-  bool is_recursive = false;
-  Reads reads;    // of the body, less its arguments
-  int depth = 0;  // of the body, as kMaxExpressionDepth counts it
+  bool is_recursive = false;  // through other functions too
+  bool is_mutual = false;     // it is one of a group of functions that call each other
+  std::size_t group = 0;      // the least index in its group, or its own
+  Reads reads;                // of the body, less its arguments
+  int depth = 0;              // of the body, as kMaxExpressionDepth counts it
 };
 
 // `x -= t` is stored as `x = x - t`, and a named pile as its index.
@@ -165,10 +173,15 @@ struct RuleFile {
   std::vector<Param> params;
   std::vector<State> states;
   std::vector<Expr> requirements;
+  std::optional<Expr> terminal;  // the `terminal` statements, joined with `or`
   std::vector<Let> lets;
   std::vector<Move> moves;
   std::vector<Claim> claims;
 };
+
+inline bool has_list_operand(const Expr& expr) {
+  return std::ranges::any_of(expr.operands, [](const Expr& operand) { return operand.type.depth > 0; });
+}
 
 Reads reads_of(const RuleFile& rules, const Expr& expr);
 

@@ -27,8 +27,25 @@ std::string describe_token(const Token& token) {
 std::optional<std::string> nearest_keyword(const Token& token) {
   std::vector<std::string> words(kExpressionWords.begin(), kExpressionWords.end());
   words.insert(words.end(), {"normal", "misere"});
-  if (token.starts_line) words.insert(words.begin(), kStatementWords.begin(), kStatementWords.end());
+  if (token.starts_line) {
+    words.insert(words.begin(), kStatementWords.begin(), kStatementWords.end());
+    words.emplace_back("terminal");
+  }
   return nearest_name(token.text, words);
+}
+
+// Whether a name could not come next in this statement.
+bool is_complete(const std::vector<Token>& statement) {
+  if (statement.size() <= 1) return statement.empty() || is(statement.front(), "symmetric");
+  if (is(statement.front(), "game")) return !is(statement.back(), "-");
+  if (is(statement.front(), "piles") && is(statement.back(), "..")) return true;
+  // `mod` is an operator after a value, and else a name.
+  std::size_t last = statement.size() - 1;
+  while (last > 0 && is(statement[last], "mod")) --last;
+  const Token& token = statement[last];
+  const bool ends_value = last > 0 && (is_name(token) || is_closer(token) || is(token, "true") || is(token, "false") ||
+                                       token.kind == Token::Kind::kNumber || token.kind == Token::Kind::kString);
+  return ends_value == ((statement.size() - 1 - last) % 2 == 0);
 }
 
 }  // namespace
@@ -43,7 +60,8 @@ std::string quote(std::string_view text) {
 std::optional<std::string> keyword_in_capitals(const Token& token) {
   if (token.kind != Token::Kind::kWord) return std::nullopt;
   std::string lower = lower_case(token.text);
-  const bool is_word = is_keyword(lower) || lower == "normal" || lower == "misere" || lower == "mod";
+  const bool is_word = is_keyword(lower) || (token.starts_line && lower == "terminal") || lower == "normal" ||
+                       lower == "misere" || lower == "mod";
   if (!is_word || lower == token.text) return std::nullopt;
   return lower;
 }
@@ -105,7 +123,15 @@ void TokenStream::expect(std::string_view text) {
 }
 
 void TokenStream::expect_end() const {
-  if (!at_end()) fail_expected("the end of the statement");
+  if (at_end()) return;
+  if (peek().starts_line && is_name(peek())) fail_unknown_statement();
+  fail_expected("the end of the statement");
+}
+
+void TokenStream::fail_unknown_statement() const {
+  const std::string fix = advice("a statement");
+  fail(fmt::format("unknown statement {}; {}", describe_token(peek()),
+                   fix.empty() ? "expected a statement such as 'game', 'piles' or 'move'" : fix));
 }
 
 Int TokenStream::take_number() {
@@ -169,7 +195,9 @@ std::vector<TokenStream> split_statements(const std::shared_ptr<const Source>& s
   std::vector<TokenStream> statements;
   std::vector<Token> current;
   for (Token& token : tokenize(source)) {
-    const bool starts = token.starts_line && token.kind == Token::Kind::kWord && is_among(token.text, kStatementWords);
+    const bool starts = token.starts_line && token.kind == Token::Kind::kWord &&
+                        (is_among(token.text, kStatementWords) ||
+                         (is_among(token.text, kUnreservedStatementWords) && is_complete(current)));
     if (starts && !current.empty()) statements.emplace_back(source, std::exchange(current, {}));
     current.push_back(std::move(token));
   }

@@ -45,6 +45,7 @@ class TokenStream {
 
   [[noreturn]] void fail(const std::string& cause) const { throw RuleError(here(), cause); }
   [[noreturn]] void fail_expected(std::string_view wanted) const;
+  [[noreturn]] void fail_unknown_statement() const;
 
  private:
   void find_comprehensions();

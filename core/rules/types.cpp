@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/base/stack.h"
+#include "core/rules/let_checker.h"
 #include "core/rules/limits.h"
 #include "core/rules/spellings.h"
 
@@ -39,13 +40,6 @@ void expect_arguments(const Expr& call, std::string_view name, std::size_t count
                                           call.operands.size()));
 }
 
-bool mark_recursion(Expr& expr, Int let) {
-  expr.recurses = expr.kind == ExprKind::kLet && expr.number == let;
-  for (Expr& operand : expr.operands) expr.recurses |= mark_recursion(operand, let);
-  for (Binder& binder : expr.binders) expr.recurses |= mark_recursion(binder.list, let);
-  return expr.recurses;
-}
-
 }  // namespace
 
 std::optional<Type> common_type(Type left, Type right) {
@@ -68,15 +62,18 @@ std::string describe(Type type) {
   return text;
 }
 
-TypeChecker::TypeChecker(const RuleFile& rules, Context context, int arguments)
-    : rules_(rules), context_(context), locals_(static_cast<std::size_t>(arguments), kIntegerType) {}
+void fail_nested_too_deeply(const Location& where) {
+  throw RuleError(where, fmt::format("with its lets written out this is nested too deeply: the limit is {} "
+                                     "operations inside one another",
+                                     kMaxExpressionDepth));
+}
+
+TypeChecker::TypeChecker(const RuleFile& rules, Context context, LetChecker* lets, std::vector<Type> arguments)
+    : rules_(rules), context_(context), lets_(lets), locals_(std::move(arguments)) {}
 
 void TypeChecker::reach(const Expr& expr, int depth) {
   deepest_ = std::max(deepest_, depth);
-  if (depth <= kMaxExpressionDepth) return;
-  throw RuleError(expr.where, fmt::format("with its lets written out this is nested too deeply: the limit is {} "
-                                          "operations inside one another",
-                                          kMaxExpressionDepth));
+  if (depth > kMaxExpressionDepth) fail_nested_too_deeply(expr.where);
 }
 
 Type TypeChecker::check(Expr& expr) {
@@ -98,9 +95,11 @@ Type TypeChecker::expect_all(Expr& expr, Type wanted, std::string_view role) {
 }
 
 void TypeChecker::bind(Binder& binder) {
-  const Type item = item_type(expect(binder.list, kAnyListType, "what follows 'in'"));
+  Type item = item_type(expect(binder.list, kAnyListType, "what follows 'in'"));
+  if (binder.parts > 0)
+    item = item_type(item_type(fit(binder.list, list_of(kAnyListType), "after several names, what follows 'in'")));
   locals_.resize(static_cast<std::size_t>(binder.slot));
-  locals_.push_back(item);
+  locals_.insert(locals_.end(), static_cast<std::size_t>(std::max(binder.parts, 1)), item);
   ++depth_;
 }
 
@@ -145,11 +144,11 @@ Type TypeChecker::infer(Expr& expr) {
     case ExprKind::kRange:
       return list_of(expect_all(expr, kIntegerType, "each end of a range"));
     case ExprKind::kArithmetic:
+      return arithmetic(expr);
     case ExprKind::kNegate:
       return expect_all(expr, kIntegerType, "an operand of arithmetic");
     case ExprKind::kIndex:
-      expect(expr.operands[1], kIntegerType, "an index");
-      return item_type(expect(expr.operands[0], kAnyListType, "what is indexed"));
+      return indexing(expr);
     case ExprKind::kList:
       return list(expr);
     case ExprKind::kComprehension:
@@ -166,11 +165,48 @@ Type TypeChecker::outcome(const Expr& expr) const {
 }
 
 Type TypeChecker::call(Expr& expr) {
-  const Let& let = rules_.lets[static_cast<std::size_t>(expr.number)];
-  expect_arguments(expr, let.name, static_cast<std::size_t>(let.arity));
-  expect_all(expr, kIntegerType, "an argument of a function");
-  reach(expr, depth_ + let.depth);
-  return let.body.type;
+  const auto called = [&]() -> const Let& { return rules_.lets[static_cast<std::size_t>(expr.number)]; };
+  if (called().stage == Let::Stage::kAnnounced) {
+    throw RuleError(expr.where, fmt::format("a param or a state needs '{}' before it is declared: move that 'let' up",
+                                            called().name));
+  }
+  expect_arguments(expr, called().name, called().arguments.size());
+  std::vector<Type> arguments;
+  for (Expr& operand : expr.operands) {
+    arguments.push_back(check(operand));
+    if (operand.type.depth == 0) fit(operand, kIntegerType, "an argument of a function, unless it is a list,");
+  }
+  // An argument of no type is an error or never ends, so the call is not made.
+  if (std::ranges::count(arguments, kAnyType) > 0) {
+    expr.number = static_cast<Int>(called().original);
+    return kAnyType;
+  }
+  const std::optional<std::size_t> copy =
+      lets_ != nullptr ? lets_->copy_for(expr, arguments) : find_copy(rules_, expr, arguments);
+  expr.number = static_cast<Int>(copy.value());
+  reach(expr, depth_ + called().depth);
+  return called().body.type;
+}
+
+Type TypeChecker::indexing(Expr& expr) {
+  Expr& index = expr.operands[1];
+  const int depth = check(index).depth;
+  fit(index, {Type::Element::kInteger, depth}, "an index");
+  const Type one = item_type(expect(expr.operands[0], kAnyListType, "what is indexed"));
+  return index.type == kAnyType ? kAnyType : Type{one.element, one.depth + depth};
+}
+
+Type TypeChecker::arithmetic(Expr& expr) {
+  for (std::size_t i = 0; i < expr.operands.size(); ++i) {
+    Expr& operand = expr.operands[i];
+    if (check(operand).depth > 0 && expr.operators[i == 0 ? 0 : i - 1] == Operator::kAdd) {
+      throw RuleError(operand.where, fmt::format("an operand of arithmetic must be an integer, but this is {}; to put "
+                                                 "lists one after another, write join(L, M)",
+                                                 describe(operand.type)));
+    }
+    fit(operand, kIntegerType, "an operand of arithmetic");
+  }
+  return kIntegerType;
 }
 
 Type TypeChecker::comparison(Expr& expr) {
@@ -218,7 +254,7 @@ Type TypeChecker::builtin(Expr& expr) {
   const BuiltinTraits& function = traits_of(expr.builtin);
   const std::string role = fmt::format("an argument of '{}'", function.name);
   const bool takes_two = function.form == kOfTwo || function.form == kSubsets;
-  if (!is_fold(expr.builtin)) expect_arguments(expr, function.name, takes_two ? 2 : 1);
+  if (!is_fold(expr.builtin) && function.form != kJoin) expect_arguments(expr, function.name, takes_two ? 2 : 1);
   Expr& first = expr.operands.front();
   switch (function.form) {
     case kFold:
@@ -239,32 +275,23 @@ Type TypeChecker::builtin(Expr& expr) {
       return list_of(expect(first, kAnyListType, "the first argument of 'subsets'"));
     case kProduct:
       return expect(first, list_of(kAnyListType), role);
+    case kJoin: {
+      Type joined = kAnyListType;
+      for (Expr& operand : expr.operands) joined = expect(operand, joined, role);
+      return joined;
+    }
+    case kRotations:
+      return list_of(expect(first, kAnyListType, role));
+    case kDivisors:
+      return list_of(expect(first, kIntegerType, role));
+    case kTest:
+      expect(first, kIntegerType, role);
+      return kTruthType;
     case kOfOne:
     case kOfTwo:
       return expect_all(expr, kIntegerType, role);
   }
   unexpected_case();
-}
-
-// A call of the function itself first fits any type, and then has the type that the last pass found.
-void define_last_let(RuleFile& rules, Expr body) {
-  constexpr int kMaxPasses = 8;
-  Let& let = rules.lets.back();
-  let.body.type = kAnyType;
-  for (int pass = 0; pass < kMaxPasses; ++pass) {
-    TypeChecker checker(rules, TypeChecker::Context::kRules, let.arity);
-    const Type found = checker.check(body);
-    let.is_recursive = mark_recursion(body, static_cast<Int>(rules.lets.size()) - 1);
-    if (!let.is_recursive || (found == let.body.type && found != kAnyType)) {
-      let.depth = checker.depth();
-      let.reads = reads_of(rules, body);
-      let.reads.locals.clear();
-      let.body = std::move(body);
-      return;
-    }
-    let.body.type = found == kAnyType ? kIntegerType : found;
-  }
-  throw RuleError(let.where, fmt::format("'{}' has no one type: each call gives a deeper list", let.name));
 }
 
 }  // namespace bouton

@@ -24,20 +24,25 @@ Type item_type(Type list);
 // "an integer", "a list of truth values".
 std::string describe(Type type);
 
+[[noreturn]] void fail_nested_too_deeply(const Location& where);
+
+class LetChecker;
+
 // Fills in Expr::type throughout the expressions of one statement.
 class TypeChecker {
  public:
   // Only claims may use P, N and G.
   enum class Context { kRules, kClaim };
 
-  TypeChecker(const RuleFile& rules, Context context, int arguments = 0);
+  // Without `lets`, each function must already have a copy for the arguments that it is called with.
+  TypeChecker(const RuleFile& rules, Context context, LetChecker* lets = nullptr, std::vector<Type> arguments = {});
 
   Type check(Expr& expr);
 
   // `role` completes "... must be an integer".
   Type expect(Expr& expr, Type wanted, std::string_view role);
 
-  // Checks the binder's list, and gives its slot a type.
+  // Checks the binder's list, and gives its slots a type.
   void bind(Binder& binder);
 
   // The greatest depth so far, as kMaxExpressionDepth counts it.
@@ -49,6 +54,8 @@ class TypeChecker {
   Type expect_all(Expr& expr, Type wanted, std::string_view role);
   [[nodiscard]] Type outcome(const Expr& expr) const;
   Type call(Expr& expr);
+  Type indexing(Expr& expr);
+  Type arithmetic(Expr& expr);
   Type comparison(Expr& expr);
   Type membership(Expr& expr);
   Type list(Expr& expr);
@@ -58,12 +65,10 @@ class TypeChecker {
 
   const RuleFile& rules_;
   Context context_;
+  LetChecker* lets_;
   std::vector<Type> locals_;
   int depth_ = 0;
   int deepest_ = 0;
 };
-
-// Checks the body of the last let and stores it there, with its type, depth and reads.
-void define_last_let(RuleFile& rules, Expr body);
 
 }  // namespace bouton

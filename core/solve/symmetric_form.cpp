@@ -48,7 +48,7 @@ class AnonymityCheck {
     using std::ranges::all_of;
     return all_of(rules_.states, [&](const State& state) { return keeps_items(of(state.list)); }) &&
            all_of(rules_.requirements, [&](const Expr& condition) { return is_fixed(condition); }) &&
-           all_of(rules_.moves, [&](const Move& move) {
+           (!rules_.terminal || is_fixed(*rules_.terminal)) && all_of(rules_.moves, [&](const Move& move) {
              return bind(move.binders) != Behaviour::kUnknown && (!move.condition || is_fixed(*move.condition)) &&
                     all_of(move.assignments, [&](const Assignment& assignment) { return follows_piles(assignment); });
            });
@@ -78,7 +78,8 @@ class AnonymityCheck {
       if (!keeps_items(list)) return Behaviour::kUnknown;
       if (list != Behaviour::kFixed) order = binders.size() == 1 ? list : Behaviour::kShuffled;
       locals_.resize(static_cast<std::size_t>(binder.slot));
-      locals_.push_back(is_index ? Behaviour::kIndex : Behaviour::kFixed);
+      locals_.insert(locals_.end(), static_cast<std::size_t>(std::max(binder.parts, 1)),
+                     is_index ? Behaviour::kIndex : Behaviour::kFixed);
     }
     return order;
   }
@@ -177,12 +178,15 @@ class RenamingCheck {
     }
     for (const Expr& requirement : rules_.requirements) requirements.push_back(of(requirement));
     for (const Move& move : rules_.moves) moves.push_back(of_move(move));
-    return group(kSequence, {group(kSequence, states), group(kSet, requirements), group(kSet, moves)});
+    return group(kSequence, {group(kSequence, states), group(kSet, requirements), group(kSet, moves),
+                             rules_.terminal ? of(*rules_.terminal) : -1});
   }
 
   Int of_binders(const std::vector<Binder>& binders) {
     std::vector<Int> lists(binders.size());
-    std::ranges::transform(binders, lists.begin(), [&](const Binder& binder) { return of(binder.list); });
+    std::ranges::transform(binders, lists.begin(), [&](const Binder& binder) {
+      return group(kSequence, {binder.parts, of(binder.list)});
+    });
     return group(kSequence, lists);
   }
 
@@ -210,6 +214,11 @@ class RenamingCheck {
   }
 
   Int of_let(Int let) {
+    // kSelf could not tell which function of a group is meant.
+    if (const Let& called = rules_.lets[static_cast<std::size_t>(let)]; called.is_mutual) {
+      is_readable_ = is_readable_ && !reads_piles(called.reads);
+      return number({kSelf, let});
+    }
     const auto [known, is_new] = let_forms_.emplace(let, kSelf);
     if (is_new) known->second = of(rules_.lets[static_cast<std::size_t>(let)].body);
     return known->second;

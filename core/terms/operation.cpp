@@ -4,6 +4,7 @@
 #include <initializer_list>
 
 #include "core/rules/arithmetic.h"
+#include "core/rules/primes.h"
 #include "core/terms/constant_list.h"
 
 namespace bouton {
@@ -16,6 +17,7 @@ constexpr Interval kAnything{};
 const ConstantList& list_at(Int handle) { return ConstantList::at(handle); }
 Int wrapping_divide(Int x, Int y) { return checked_divide(x, y).value_or(y == 0 ? 0 : x); }
 Int wrapping_gcd(Int x, Int y) { return checked_gcd(x, y).value_or(kMinInt); }
+std::optional<Int> clamped_floor_phi(Int x) { return checked_floor_phi(std::min(x, kMostForFloorPhi)); }
 std::optional<Int> clamped_pow(Int x, Int y) { return checked_pow(x, std::max<Int>(y, 0)); }
 
 std::optional<Interval> hull(std::initializer_list<Wide> corners) {
@@ -47,6 +49,8 @@ Interval may_wrap(std::optional<Interval> exact) { return {0, static_cast<Int>(!
 Interval bound_rising(Op op, Interval x, Interval y) { return {apply(op, x.low, y.low), apply(op, x.high, y.high)}; }
 
 Interval bound_places(Interval x) { return {0, checked_ilog2(x.high).value_or(0) + 1}; }
+
+Interval bound_totient(Interval x) { return {x.low >= 1 ? 1 : 0, std::max<Int>(x.high, 0)}; }
 
 Interval bound_gcd(Interval x, Interval y) {
   if (x.low == kAnything.low || y.low == kAnything.low) return kAnything;

@@ -45,6 +45,9 @@
   COSTLY(kIlog2,             checked_ilog2(x),        bound_rising(op, x, y), {})                                  \
   COSTLY(kPopcount,          checked_popcount(x),     bound_places(x), {})                                         \
   COSTLY(kV2,                checked_v2(x),           bound_places(x), {})                                         \
+  COSTLY(kIsPrime,           is_prime(x),             kTruthRange, {})                                             \
+  COSTLY(kTotient,           checked_totient(x),      bound_totient(x), {})                                        \
+  COSTLY(kFloorPhi,          clamped_floor_phi(x),    bound_rising(op, x, y), {})                                  \
   COSTLY(kItem,              list_at(y).item(x),      list_at(y.low).bound_item(x), {})                            \
   COSTLY(kMember,            list_at(y).has(x),       list_at(y.low).bound_member(x), {})                          \
   COSTLY(kAddOverflows,      !checked_add(x, y),      may_wrap(exact_sum(x, y)), {})                               \
@@ -85,6 +88,10 @@ inline Lowering lowering_of(Builtin function) {
     case Builtin::kBit:      return {Op::kBit};
     case Builtin::kIlog2:    return {Op::kIlog2};
     case Builtin::kV2:       return {Op::kV2};
+    case Builtin::kIsPrime:  return {Op::kIsPrime};
+    case Builtin::kTotient:  return {Op::kTotient};
+    case Builtin::kFloorPhi: return {Op::kFloorPhi};
+    case Builtin::kJoin: case Builtin::kRotations: case Builtin::kDivisors: case Builtin::kLcm:
     case Builtin::kSum: case Builtin::kCount: case Builtin::kMex: case Builtin::kLen: case Builtin::kAbs:
     case Builtin::kSorted: case Builtin::kReverse: case Builtin::kSubsets: case Builtin::kProduct: return {};
   }

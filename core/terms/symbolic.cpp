@@ -35,6 +35,12 @@ void SymbolicEvaluator::bind(int slot, Symbolic value) {
   locals_[slot] = std::move(value);
 }
 
+void SymbolicEvaluator::bind(const Binder& binder, Symbolic item) {
+  if (binder.parts == 0) return bind(binder.slot, std::move(item));
+  if (std::ssize(fixed_items(item)) != binder.parts) throw NotSymbolic();
+  for (int part = 0; part < binder.parts; ++part) bind(binder.slot + part, std::move(item.items[part]));
+}
+
 Symbolic SymbolicEvaluator::from_value(const Value& value) {
   if (!value.is_list()) return number(terms_.constant(value.number()));
   if (value.items().size() > kMaxConstantItems) throw NotSymbolic();
@@ -227,16 +233,23 @@ Evaluation SymbolicEvaluator::expand(const Expr& expr) {
   throw NotSymbolic();
 }
 
+void SymbolicEvaluator::append_terms(const Symbolic& value, std::vector<Term>& key) {
+  key.push_back(value.is_list ? terms_.constant(std::ssize(value.items)) : value.term);
+  for (const Symbolic& item : value.items) {
+    key.push_back(item.present);
+    append_terms(item, key);
+  }
+}
+
 Evaluation SymbolicEvaluator::call(const Expr& expr) {
   const Let& let = game_.rules->lets[expr.number];
   Term fails = kFalse;
   std::vector<Symbolic> arguments = operands_of(expr, fails);
   std::pair<Int, std::vector<Term>> key{expr.number, {}};
-  for (const Symbolic& argument : arguments) key.second.push_back(argument.term);
+  for (const Symbolic& argument : arguments) append_terms(argument, key.second);
   if (let.is_recursive) {
     // Unrolling pays only where the arguments steer the recursion and the piles are its data. It ends at kMaxDepth, so
     // what it gives is the value of a recursion that ends.
-    const Reads reads = reads_of(*game_.rules, let.body);
     const auto is_constant = [&](Term term) { return terms_.constant_of(term).has_value(); };
     if (!std::all_of(key.second.begin(), key.second.end(), is_constant)) {
       if (!is_claim() || expr.type.depth > 0) throw NotSymbolic();
@@ -247,7 +260,7 @@ Evaluation SymbolicEvaluator::call(const Expr& expr) {
       const Evaluation result = opaque(terms_.with_local_arguments(expr));
       return {result.value, terms_.any({fails, result.fails})};
     }
-    if (!reads.all_piles && reads.piles.empty()) throw NotSymbolic();
+    if (!reads_piles(let.reads)) throw NotSymbolic();
   }
   Evaluation result;
   if (const auto known = calls_.find(key); known != calls_.end()) {

@@ -81,6 +81,9 @@ class SymbolicEvaluator {
 
   void bind(int slot, Symbolic value);
 
+  // Throws NotSymbolic if the binder has several names, and the item is not known to have as many parts.
+  void bind(const Binder& binder, Symbolic item);
+
   // Only values where the condition holds will be used, so opaque calls need not run elsewhere.
   void assume(Term condition) { path_.push_back(condition); }
 
@@ -108,6 +111,7 @@ class SymbolicEvaluator {
   std::vector<Symbolic> operands_of(const Expr& expr, Term& fails);
 
   Evaluation call(const Expr& expr);
+  void append_terms(const Symbolic& value, std::vector<Term>& key);
   Evaluation conditional(const Expr& expr);
   Symbolic choose(Term condition, const Symbolic& yes, const Symbolic& no);
   Evaluation connective(const Expr& expr);
@@ -119,6 +123,8 @@ class SymbolicEvaluator {
   // In symbolic_lists.cpp.
   Evaluation range(const Expr& expr);
   Evaluation index(const Expr& expr);
+  Symbolic pick(const Symbolic& list, const Symbolic& index, Term reached, Term& fails);
+  Symbolic item_at(const std::vector<Symbolic>& items, Term at, Term& is_outside);
   Evaluation comprehension(const Expr& expr);
   void unroll(const Expr& expr, std::size_t binder, Term present, std::vector<Element>& elements,
               std::optional<bool> stops_at);
@@ -126,6 +132,7 @@ class SymbolicEvaluator {
   Evaluation builtin(const Expr& expr);
   Term aggregate(Builtin function, const std::vector<Symbolic>& items, Term& fails);
   Term total(const std::vector<Symbolic>& items, Term& fails);
+  Term least_multiple(const std::vector<Symbolic>& items, Term& fails);
   Term least_excluded(const std::vector<Symbolic>& items);
   Term integer_function(Builtin function, Term x, Term y, Term& fails);
   Symbolic ascending(const Symbolic& list);

@@ -3,6 +3,7 @@
 #include <cassert>
 
 #include "core/base/restore.h"
+#include "core/rules/arithmetic.h"
 #include "core/terms/symbolic.h"
 
 namespace bouton {
@@ -18,6 +19,26 @@ Op op_of(Builtin function) {
   const std::optional<Op> op = lowering_of(function).op;
   if (!op) throw NotSymbolic();
   return *op;
+}
+
+Symbolic joined(std::vector<Symbolic> lists) {
+  constexpr std::size_t kMaxJoined = 1 << 16;
+  Symbolic whole = list_of({});
+  for (Symbolic& list : lists) std::ranges::move(list.items, std::back_inserter(whole.items));
+  if (whole.items.size() > kMaxJoined) throw NotSymbolic();
+  return whole;
+}
+
+Symbolic rotations(std::vector<Symbolic> items) {
+  if (items.size() > kMaxChoices || (!items.empty() && items[0].is_list && items.size() > kMaxSortedItems)) {
+    throw NotSymbolic();
+  }
+  Symbolic all = list_of({});
+  while (all.items.size() < items.size()) {
+    all.items.push_back(list_of(items));
+    std::rotate(items.begin(), items.begin() + 1, items.end());
+  }
+  return all;
 }
 
 }  // namespace
@@ -59,15 +80,36 @@ Evaluation SymbolicEvaluator::membership(const Symbolic& value, const Expr& list
 }
 
 Evaluation SymbolicEvaluator::index(const Expr& expr) {
-  if (const std::optional<Value> numbers = long_constant_list(expr.operands[0])) {
+  const bool is_single = expr.operands[1].type.depth == 0;
+  if (const std::optional<Value> numbers = is_single ? long_constant_list(expr.operands[0]) : std::nullopt) {
     const Evaluation at = evaluate(expr.operands[1]);
     const Term inside = terms_.between(kTrue, at.value.term, terms_.constant(std::ssize(numbers->items())));
     return {number(terms_.item(*numbers, at.value.term)), terms_.any({at.fails, terms_.negation(inside)})};
   }
   Term fails = kFalse;
   const std::vector<Symbolic> operands = operands_of(expr, fails);
-  const std::vector<Symbolic>& items = operands[0].items;
-  const Term at = operands[1].term;
+  if (is_single && operands[0].items.empty()) return failure_for(expr);
+  Symbolic value = pick(operands[0], operands[1], kTrue, fails);
+  return {std::move(value), fails};
+}
+
+Symbolic SymbolicEvaluator::pick(const Symbolic& list, const Symbolic& index, Term reached, Term& fails) {
+  if (!index.is_list) {
+    Term is_outside = kFalse;
+    Symbolic item = item_at(list.items, index.term, is_outside);
+    fails = terms_.any({fails, terms_.all({reached, is_outside})});
+    return item;
+  }
+  Symbolic picked = list_of({});
+  for (const Symbolic& inner : index.items) {
+    picked.items.push_back(pick(list, inner, terms_.all({reached, inner.present}), fails));
+    picked.items.back().present = inner.present;
+  }
+  return picked;
+}
+
+Symbolic SymbolicEvaluator::item_at(const std::vector<Symbolic>& items, Term at, Term& is_outside) {
+  if (items.empty()) throw NotSymbolic();
   if (std::ranges::any_of(items, [](const Symbolic& item) { return item.present != kTrue; })) {
     // After a `where`, an item's index is the count of those that are present up to it.
     if (items.size() > kMaxSortedItems) throw NotSymbolic();
@@ -81,16 +123,20 @@ Evaluation SymbolicEvaluator::index(const Expr& expr) {
       count = terms_.add(count, item.present);
     }
     value.present = kTrue;
-    return {std::move(value), terms_.any({fails, terms_.negation(is_found)})};
+    is_outside = terms_.negation(is_found);
+    return value;
   }
   const Int first = std::max<Int>(terms_[at].range.low, 1);
   const Int last = std::min(terms_[at].range.high, static_cast<Int>(items.size()));
-  if (last < first) return failure_for(expr);
+  if (last < first) {
+    is_outside = kTrue;
+    return items[0].is_list ? list_of({}) : number(kFalse);
+  }
   if (std::cmp_greater(last - first, kMaxChoices)) throw NotSymbolic();
   Symbolic value = items[last - 1];
   for (Int i = last - 1; i >= first; --i) value = choose(terms_.equal(at, terms_.constant(i)), items[i - 1], value);
-  const Term inside = terms_.between(terms_.constant(first), at, terms_.constant(last));
-  return {std::move(value), terms_.any({fails, terms_.negation(inside)})};
+  is_outside = terms_.negation(terms_.between(terms_.constant(first), at, terms_.constant(last)));
+  return value;
 }
 
 // Appends the elements in order. An error in a list or a condition stands as an element that is not present.
@@ -104,7 +150,7 @@ void SymbolicEvaluator::unroll(const Expr& expr, std::size_t binder, Term presen
   if (binder < expr.binders.size()) {
     const Symbolic list = evaluate_part(expr.binders[binder].list);
     for (const Symbolic& item : list.items) {
-      bind(expr.binders[binder].slot, item);
+      bind(expr.binders[binder], item);
       const Term both = terms_.all({present, item.present});
       if (both != kFalse) unroll(expr, binder + 1, both, elements, stops_at);
     }
@@ -157,6 +203,21 @@ Term SymbolicEvaluator::total(const std::vector<Symbolic>& items, Term& fails) {
   return sum;
 }
 
+Term SymbolicEvaluator::least_multiple(const std::vector<Symbolic>& items, Term& fails) {
+  Term multiple = kTrue;
+  for (const Symbolic& item : items) {
+    const Term size = integer_function(Builtin::kAbs, terms_.select(item.present, item.term, kTrue), kFalse, fails);
+    if (multiple == kTrue) {
+      multiple = size;
+      continue;
+    }
+    // Only two zeros have the divisor 0.
+    const Term divisor = terms_.make(Op::kMax, {kTrue, terms_.make(Op::kGcd, {multiple, size})});
+    multiple = combine(Operator::kMultiply, terms_.make(Op::kDivide, {multiple, divisor}), size, fails);
+  }
+  return multiple;
+}
+
 Term SymbolicEvaluator::least_excluded(const std::vector<Symbolic>& items) {
   if (items.size() > kMaxSortedItems) throw NotSymbolic();
   Term least = terms_.constant(static_cast<Int>(items.size()));
@@ -173,6 +234,7 @@ Term SymbolicEvaluator::least_excluded(const std::vector<Symbolic>& items) {
 
 Term SymbolicEvaluator::aggregate(Builtin function, const std::vector<Symbolic>& items, Term& fails) {
   if (function == Builtin::kSum || function == Builtin::kCount) return total(items, fails);
+  if (function == Builtin::kLcm) return least_multiple(items, fails);
   if (function == Builtin::kMex) return least_excluded(items);
   const Op op = op_of(function);
   Int absent = identity_of(op).value();  // stands for an item that is not present
@@ -203,6 +265,7 @@ Term SymbolicEvaluator::integer_function(Builtin function, Term x, Term y, Term&
   for (const auto& [operand, least] : {std::pair(x, traits.least_x), std::pair(y, traits.least_y)}) {
     if (least != BuiltinTraits::kAnyInt) fails = terms_.any({fails, terms_.less(operand, terms_.constant(least))});
   }
+  if (function == Builtin::kFloorPhi) fails = terms_.any({fails, terms_.less(terms_.constant(kMostForFloorPhi), x)});
   if (function == Builtin::kAbs)
     return terms_.make(Op::kMax, {kFalse, x, combine(Operator::kSubtract, kFalse, x, fails)});
   if (function == Builtin::kPow && terms_.constant_of(y) == 2) return combine(Operator::kMultiply, x, x, fails);
@@ -229,7 +292,7 @@ Evaluation SymbolicEvaluator::builtin(const Expr& expr) {
   const Builtin function = expr.builtin;
   using enum BuiltinTraits::Form;
   const BuiltinTraits::Form form = traits_of(function).form;
-  if (form == kSubsets || form == kProduct) throw NotSymbolic();
+  if (form == kSubsets || form == kProduct || form == kDivisors) throw NotSymbolic();
   if (const std::optional<Value> length = form == kLength ? constant_value(expr) : std::nullopt)
     return from_value(*length);
   if (form == kQuantifier && expr.operands[0].is_generator) return quantifier(expr);
@@ -245,6 +308,11 @@ Evaluation SymbolicEvaluator::builtin(const Expr& expr) {
     case kLength:
       for (const Symbolic& item : operands[0].items) value = terms_.add(value, item.present);
       break;
+    case kJoin:
+      return {joined(std::move(operands)), fails};
+    case kRotations:
+      return {rotations(fixed_items(operands[0])), fails};
+    case kTest:
     case kOfOne:
     case kOfTwo:
       value = integer_function(function, operands.front().term, operands.back().term, fails);
@@ -258,6 +326,7 @@ Evaluation SymbolicEvaluator::builtin(const Expr& expr) {
       break;
     case kSubsets:
     case kProduct:
+    case kDivisors:
       unexpected_case();
   }
   return {number(value), fails};

@@ -89,6 +89,7 @@ const Expr& Terms::with_local_arguments(const Expr& call) {
   for (std::size_t slot = 0; slot < local.operands.size(); ++slot) {
     Expr& argument = local.operands[slot] = Expr();
     argument.kind = ExprKind::kLocal;
+    argument.type = call.operands[slot].type;
     argument.where = call.where;
     argument.number = static_cast<Int>(slot);
   }

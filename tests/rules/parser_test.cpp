@@ -79,7 +79,7 @@ TEST(Diagnostics, NameTheFixForOtherNotations) {
                       {"move for t in 1..x: x -= 2t", "write '2 * t'"},
                       {"let z = 2(x + 1)", "to multiply, write '*'"},
                       {"let z = x(y + 1)", "to multiply, write '*'"},
-                      {"let z = 1.618 * x", "isqrt(5 * n * n)"},
+                      {"let z = 1.618 * x", "floor_phi(n)"},
                       {"let z = 1e6", "decimal digits"},
                       {"let z = sqrt(x)", "isqrt"},
                       {"let z = 1...3", "two dots"},
@@ -94,7 +94,7 @@ TEST(Diagnostics, NameTheFixForOtherNotations) {
                       {"move for t in 1..x for u in 1..y: x -= t", "commas between binders"},
                       {"move: x -= 1 and y -= 1", "separate assignments with ','"},
                       {"move: x == 0", "'=' gives a value"},
-                      {"move for t in (1, 3): x -= t", "square brackets"},
+                      {"let z = 1 + (t for t in a)", "square brackets"},
                       {"move for t in [1..3]: x -= t", "needs no brackets"},
                       {"let z = len({t for t in a})", "keeps repeats"},
                       {"claim c: P == not true", "(not ...)"}});
@@ -177,7 +177,7 @@ TEST(Diagnostics, RefuseBadSyntaxAndTypes) {
                       {"let z = product(a)", "a list of lists"},
                       {"let z = pow(2)", "takes 2 arguments, not 1"},
                       {"let f(i) = i\nlet z = f", "takes 1 argument, not 0"},
-                      {"let f(i) = i\nlet z = f(a)", "must be an integer"},
+                      {"let f(i) = i\nlet z = f(true)", "must be an integer"},
                       {"let f(i) = if i > 0 then f(i - 1) + 1 > 0 else true", "must be an integer"},
                       {"let f(i) = [f(i - 1)]", "no one type"},
                       {"move: s = a", "must be an integer"}});

@@ -64,6 +64,8 @@ std::vector<Play> requested_plays(const Request& request) {
 std::shared_ptr<const RuleFile> parse_with_claims(Source rules, const ClaimTexts& texts) {
   RuleFile parsed = parse_rules(std::move(rules));
   if (texts.file) replace_claims(parsed, *texts.file);
+  if (texts.check) prepare_condition(parsed, {"--check", decode_text(*texts.check)});
+  if (texts.where) prepare_condition(parsed, {"--where", decode_text(*texts.where)});
   return std::make_shared<const RuleFile>(std::move(parsed));
 }
 
