@@ -108,7 +108,8 @@ std::string Scope::take_local_name(TokenStream& tokens) const {
 }
 
 void Scope::declare(const std::string& name, ExprKind kind, std::size_t number) {
-  globals_[name] = {{kind, static_cast<Int>(number)}, false, ++declarations_, find(name)};
+  const std::optional<Meaning> hidden = find(name);
+  globals_[name] = {{kind, static_cast<Int>(number)}, false, ++declarations_, hidden};
   awaited_.erase(name);
 }
 
