@@ -41,11 +41,15 @@ Expr parse_whole_expression(Source source, Scope scope) {
 }  // namespace
 
 Source read_source(const std::filesystem::path& path) {
-  Source source{path.string(), ""};
+  std::ifstream file(path, std::ios::binary);
+  return read_source(file, path.string());
+}
+
+Source read_source(std::istream& file, std::string name) {
+  Source source{std::move(name), ""};
   const auto failure = [&] {
     return fmt::format("cannot read {}: {}", plain_line(source.name), std::generic_category().message(errno));
   };
-  std::ifstream file(path, std::ios::binary);
   if (!file) throw InputError(failure());
   // In pieces, since a pipe or a device has no size to ask for.
   std::array<char, 1U << 14U> piece{};

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <iosfwd>
 #include <string>
 
 #include "core/rules/syntax.h"
@@ -10,6 +11,7 @@ namespace bouton {
 
 // Reads a file in any of the encodings that people save text in.
 Source read_source(const std::filesystem::path& path);
+Source read_source(std::istream& file, std::string name);
 
 // The game's name defaults to the stem of the source's name.
 RuleFile parse_rules(Source source);

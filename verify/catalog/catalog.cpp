@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <iostream>
 
 #include "core/base/plain_text.h"
 #include "core/base/suggest.h"
@@ -38,8 +39,11 @@ std::vector<std::string> built_in_game_names() {
 
 bool is_built_in_game(const std::string& name) { return embedded_games().contains(name); }
 
+bool is_standard_input(const std::string& name) { return name == "-" && is_missing(name); }
+
 Source game_source(const std::string& name_or_path) {
   if (is_built_in_game(name_or_path)) return {name_or_path, std::string(embedded_games().at(name_or_path))};
+  if (is_standard_input(name_or_path)) return read_source(std::cin, "stdin");
   if (is_missing(name_or_path)) {
     throw InputError(fmt::format("there is no built-in game and no file called '{}'. {}", plain_line(name_or_path),
                                  hint_for(name_or_path)));

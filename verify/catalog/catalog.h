@@ -17,7 +17,10 @@ std::vector<std::string> built_in_game_names();
 
 bool is_built_in_game(const std::string& name);
 
-// The rule file of the built-in game of that name, or else the file at that path.
+// "-", unless a file has that name.
+bool is_standard_input(const std::string& name);
+
+// The rule file of the built-in game of that name, or else the file at that path, or standard input.
 Source game_source(const std::string& name_or_path);
 
 }  // namespace bouton

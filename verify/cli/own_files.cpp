@@ -22,7 +22,7 @@ bool names_output(const Flag& flag) { return flag.name == "output" || flag.name 
 void refuse_clash(const std::string& output, const Flag& flag, const std::string& value) {
   const bool is_input = flag.name == "SUITE" || (flag.name == "GAME" && !is_built_in_game(value)) ||
                         flag.name == "FILE" || (flag.value == "FILE" && !names_output(flag));
-  if (is_input) refuse_to_replace(output, value);
+  if (is_input) refuse_to_replace(output, flag.name == "GAME" && is_standard_input(value) ? "/dev/stdin" : value);
   if (flag.name == "checkpoint" && belongs_to_checkpoint(follow_links(output).path, value)) {
     throw InputError(fmt::format("{} belongs to the checkpoint. Give the output another name.", plain_line(output)));
   }
