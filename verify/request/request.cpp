@@ -97,7 +97,7 @@ std::vector<Flag> request_flags(Request& request) {
       {"play", "normal|misere|both", "The convention: in misere play the last move loses",
        choice_parser("--play", request.plays, {"normal", "misere", "both"},
                      {{Play::kNormal}, {Play::kMisere}, {Play::kNormal, Play::kMisere}})},
-      {"set", "NAME=VALUE", "A param: k=2, k=1..4 or 'S=[1,3,4]'. Repeatable",
+      {"set", "NAME=VALUE", "A param: k=2, k=1..4, c=k+1..6 or 'S=[1,3,4]'. Repeatable",
        FlagParser{[&request](const std::string& text) { request.add_setting(text); }, {}, true}},
       {"table", "FILE", "Read a stored table, and solve nothing. It gives the bounds, play and params", &request.table},
       {"claim", "NAME", "Only this claim. Repeatable", &request.claim_names},

@@ -7,9 +7,13 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/plain_text.h"
 #include "core/base/pulse.h"
 #include "core/base/wording.h"
+#include "core/rules/evaluator.h"
 #include "core/rules/lists.h"
+#include "core/rules/parser.h"
+#include "core/rules/types.h"
 #include "verify/request/numbers.h"
 
 namespace bouton {
@@ -25,12 +29,110 @@ IntegerRange pile_counts(const RuleFile& rules, const Request& request) {
   return {count, count};
 }
 
-void require_room(const IntegerRange& range, std::size_t combinations) {
-  const __int128 size = static_cast<__int128>(range.last) - range.first + 1;
-  if (size * combinations > kMostCombinations) {
-    throw InputError(fmt::format("the sweep has more than {} combinations", with_commas(kMostCombinations)));
-  }
+__int128 size_of(const IntegerRange& range) {
+  return std::max<__int128>(static_cast<__int128>(range.last) - range.first + 1, 0);
 }
+
+void require_few(__int128 combinations) {
+  if (combinations <= kMostCombinations) return;
+  throw InputError(fmt::format("the sweep has more than {} combinations", with_commas(kMostCombinations)));
+}
+
+// An integer param that takes a range. Its ends are numbers, or else expressions in `m` and the params before it.
+struct SweptParam {
+  std::string name;
+  std::optional<IntegerRange> fixed;
+  Expr range{};
+  std::shared_ptr<const RuleFile> earlier_rules{};  // with only those params
+};
+
+// Whatever is no integer and no range is left for bind_game to read, or to refuse.
+std::optional<SweptParam> swept_param(const RuleFile& rules, std::size_t index, const std::string& text) {
+  const std::string& name = rules.params[index].name;
+  if (const auto fixed = parse_integer_range("--set " + name, text)) return SweptParam{name, fixed};
+  if (text.find("..") == std::string::npos) return std::nullopt;
+  RuleFile earlier = rules;
+  earlier.params[index].initial.type = kAnyType;
+  Expr range = parse_setting(earlier, index, {"--set " + name, text});
+  if (range.kind != ExprKind::kRange) return std::nullopt;
+  earlier.params.resize(index);
+  return SweptParam{name, std::nullopt, std::move(range), std::make_shared<const RuleFile>(std::move(earlier))};
+}
+
+class Sweep {
+ public:
+  Sweep(const std::shared_ptr<const RuleFile>& rules, const Request& request, std::uint64_t memory,
+        const std::function<void(Game)>& visit)
+      : rules_(rules), request_(request), memory_(memory), visit_(visit), settings_(request.settings) {}
+
+  void run() {
+    const IntegerRange counts = pile_counts(*rules_, request_);
+    __int128 combinations = size_of(counts);
+    require_few(combinations);
+    for (std::size_t i = 0; i < rules_->params.size(); ++i) {
+      const Param& param = rules_->params[i];
+      if (param.initial.type.depth != 0 || !settings_.contains(param.name)) continue;
+      std::optional<SweptParam> swept = swept_param(*rules_, i, settings_.at(param.name));
+      if (!swept) continue;
+      if (swept->fixed) require_few(combinations *= size_of(*swept->fixed));
+      params_.push_back(std::move(*swept));
+    }
+    for (Int count = counts.first; count <= counts.last; ++count) sweep_from(0, static_cast<int>(count));
+    if (!has_game_) throw InputError(why_none_);
+  }
+
+ private:
+  IntegerRange range_of(const SweptParam& param, int piles) {
+    if (param.fixed) return *param.fixed;
+    std::map<std::string, std::string> settings;
+    for (const Param& earlier : param.earlier_rules->params) {
+      if (const auto given = settings_.find(earlier.name); given != settings_.end()) settings.insert(*given);
+    }
+    Evaluator evaluator(bind_game(param.earlier_rules, piles, settings, request_.sorted, memory_));
+    return {evaluator.evaluate(param.range.operands[0], {}).number(),
+            evaluator.evaluate(param.range.operands[1], {}).number()};
+  }
+
+  // A combination that is ruled out, or whose next range is empty, counts towards the limit too.
+  void sweep_from(std::size_t next, int piles) {
+    pulse();
+    IntegerRange range;
+    try {
+      if (next == params_.size()) {
+        visit_(bind_game(rules_, piles, settings_, request_.sorted, memory_));
+        has_game_ = true;
+        return require_few(++combinations_);
+      }
+      range = range_of(params_[next], piles);
+    } catch (const ParamRuledOut& error) {
+      return leave_out(error.what());
+    }
+    const std::string& name = params_[next].name;
+    if (size_of(range) == 0) {
+      return leave_out(fmt::format("--set {}: '{}' is an empty range", name, plain_line(request_.settings.at(name))));
+    }
+    require_few(combinations_ + size_of(range));
+    for (Int i = 0; i < size_of(range); ++i) {
+      settings_[name] = std::to_string(range.first + i);
+      sweep_from(next + 1, piles);
+    }
+  }
+
+  void leave_out(const std::string& why) {
+    if (why_none_.empty()) why_none_ = why;
+    require_few(++combinations_);
+  }
+
+  const std::shared_ptr<const RuleFile>& rules_;
+  const Request& request_;
+  std::uint64_t memory_;
+  const std::function<void(Game)>& visit_;
+  std::map<std::string, std::string> settings_;
+  std::vector<SweptParam> params_;
+  Int combinations_ = 0;
+  bool has_game_ = false;
+  std::string why_none_;
+};
 
 constexpr std::uint64_t kUncountedBytes = 1 << 20;
 constexpr std::uint64_t kCopiesOfJob = 2;        // in the plan and in the report
@@ -53,40 +155,7 @@ std::uint64_t claim_bytes(const Claim& claim) {
 
 void for_each_swept_game(const std::shared_ptr<const RuleFile>& rules, const Request& request, std::uint64_t memory,
                          const std::function<void(Game)>& visit) {
-  const IntegerRange counts = pile_counts(*rules, request);
-  std::vector<std::pair<std::string, IntegerRange>> ranges;  // the last param first
-  Int combinations = 1;
-  // Whatever is not an integer or a range for an integer param is left for bind_game to read as an expression.
-  std::map<std::string, std::string> settings = request.settings;
-  for (const Param& param : rules->params) {
-    if (param.initial.type.depth != 0 || !settings.contains(param.name)) continue;
-    const std::optional<IntegerRange> range = parse_integer_range("--set " + param.name, settings.at(param.name));
-    if (!range) continue;
-    require_room(*range, combinations);
-    combinations *= range->last - range->first + 1;
-    ranges.emplace(ranges.begin(), param.name, *range);
-  }
-  require_room(counts, combinations);
-
-  bool has_game = false;
-  std::string ruled_out;
-  for (Int count = counts.first; count <= counts.last; ++count) {
-    for (Int index = 0; index < combinations; ++index) {
-      pulse();
-      for (Int rest = index; const auto& [name, range] : ranges) {
-        const Int length = range.last - range.first + 1;
-        settings[name] = std::to_string(range.first + rest % length);
-        rest /= length;
-      }
-      try {
-        visit(bind_game(rules, static_cast<int>(count), settings, request.sorted, memory));
-        has_game = true;
-      } catch (const ParamRuledOut& error) {
-        if (ruled_out.empty()) ruled_out = error.what();
-      }
-    }
-  }
-  if (!has_game) throw InputError(ruled_out);
+  Sweep(rules, request, memory, visit).run();
 }
 
 Records::Records(const std::vector<PlannedJob>& patterns)
