@@ -11,6 +11,8 @@ std::size_t hash_of(const Node& node) {
   std::size_t hash = static_cast<std::size_t>(node.op);
   const auto mix = [&hash](auto value) { hash = (hash ^ static_cast<std::size_t>(value)) * 0x100000001b3U; };
   mix(node.value);
+  mix(node.range.low);
+  mix(node.range.high);
   std::for_each(node.operands.begin(), node.operands.end(), mix);
   std::for_each(node.factors.begin(), node.factors.end(), mix);
   return hash;
