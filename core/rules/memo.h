@@ -7,7 +7,6 @@
 #include <deque>
 #include <optional>
 #include <string_view>
-#include <vector>
 
 #include "core/base/key_table.h"
 #include "core/rules/arithmetic.h"
@@ -60,7 +59,7 @@ class Memo {
 
   void forget_keys() {
     keys_ = KeyTable();
-    results_ = std::vector<Result>();
+    results_ = std::deque<Result>();
     list_items_ = 0;
   }
 
@@ -72,7 +71,7 @@ class Memo {
   std::deque<Int> terms_;
   std::uint64_t first_index_ = 0;
   KeyTable keys_;
-  std::vector<Result> results_;
+  std::deque<Result> results_;  // a vector would hold them twice as it grows
   std::size_t list_items_ = 0;
 };
 
