@@ -58,7 +58,8 @@ void AtomEvaluator::evaluate(const Atom& atom, const Extent& extent, Bits care, 
   for (const Register at : atom.uniform) one_lane_[at] = registers_[at];
   cell_share_ = 1 / static_cast<double>(span_of(extent) * kWordBits);
   if (run_if_few(atom, {0, span_of(extent) * kWordBits}, out)) return;
-  lanes_are_ready_ = false;
+  strips_run_ = 0;
+  is_hoisted_ = false;
   prepare_periods(atom);
   split(atom, {0, span_of(extent) * kWordBits}, out);
   clear_padding(out, extent);
@@ -167,7 +168,6 @@ void AtomEvaluator::prepare_lanes(const Atom& atom) {
     fill_lanes(atom.lane_bytes, lanes_[at], kLongestStrip, registers_[at]);
   }
   for (const Register at : atom.body) inputs_[at] = lanes_[at] = std::exchange(next, next + strip_bytes);
-  lanes_are_ready_ = true;
 }
 
 const std::int32_t* AtomEvaluator::column(int slot, Strip strip) {
@@ -207,34 +207,42 @@ void AtomEvaluator::run_call(Register at, Strip strip) {
   }
 }
 
+inline void AtomEvaluator::run_instruction(const Atom& atom, Register at, Strip strip) {
+  const Instruction& next = program_[at];
+  if (next.op == Op::kVariable) {
+    const auto slot = static_cast<int>(next.value);
+    const void* const narrow = atom.lane_bytes == 2 && slot < kMaxAxes ? frame_->narrow_column(slot, strip) : nullptr;
+    inputs_[at] = narrow != nullptr ? narrow : lanes_[at];
+    if (narrow == nullptr) load_lanes(atom.lane_bytes, lanes_[at], column(slot, strip), strip.count);
+    if (const Int origin = atom.lane_bytes == 8 && slot < kMaxAxes ? frame_->column_origin(slot) : 0; origin != 0) {
+      for (Int& lane : std::span(static_cast<Int*>(lanes_[at]), strip.count)) lane += origin;
+    }
+  } else if (is_call(next.op)) {
+    if (atom.lane_bytes == 2) run_call<std::int16_t>(at, strip);
+    if (atom.lane_bytes == 4) run_call<std::int32_t>(at, strip);
+    if (atom.lane_bytes == 8) run_call<Int>(at, strip);
+  } else {
+    run_lanes({next.op, atom.lane_bytes, lanes_[at], inputs_[next.x], inputs_[next.y], inputs_[next.z],
+               program_[next.y].level == 0, reads_list(next.op) ? &ConstantList::at(program_[next.y].value) : nullptr},
+              strip.count);
+  }
+}
+
+void AtomEvaluator::run_code(const Atom& atom, std::span<const Register> code, Strip strip) {
+  for (const Register at : code) run_instruction(atom, at, strip);
+}
+
 void AtomEvaluator::run_strip(const Atom& atom, Strip strip, Word* out) {
   assert(strip.first % kWordBits == 0 && strip.count % kWordBits == 0 && strip.count <= kLongestStrip);
-  if (!lanes_are_ready_) prepare_lanes(atom);
+  if (strips_run_++ == 0) prepare_lanes(atom);
+  // Hoisting costs about two rows, and intervals or masks may leave less than that to do.
+  if (atom.unhoisted && !is_hoisted_ && strips_run_ > 2 + extent_.stride * kWordBits / kLongestStrip) hoist(atom);
+  if (is_hoisted_) read_hoisted(atom, strip);
   for (std::size_t i = 0; i < atom.repeating.size(); ++i) {
     const std::size_t lane = i * (atom.period + kLongestStrip) + strip.first % atom.period;
     inputs_[atom.repeating[i]] = &periods_[lane * atom.lane_bytes];
   }
-  for (const Register at : atom.body) {
-    const Instruction& next = program_[at];
-    if (next.op == Op::kVariable) {
-      const auto slot = static_cast<int>(next.value);
-      const void* const narrow = atom.lane_bytes == 2 && slot < kMaxAxes ? frame_->narrow_column(slot, strip) : nullptr;
-      inputs_[at] = narrow != nullptr ? narrow : lanes_[at];
-      if (narrow == nullptr) load_lanes(atom.lane_bytes, lanes_[at], column(slot, strip), strip.count);
-      if (const Int origin = atom.lane_bytes == 8 && slot < kMaxAxes ? frame_->column_origin(slot) : 0; origin != 0) {
-        for (Int& lane : std::span(static_cast<Int*>(lanes_[at]), strip.count)) lane += origin;
-      }
-    } else if (is_call(next.op)) {
-      if (atom.lane_bytes == 2) run_call<std::int16_t>(at, strip);
-      if (atom.lane_bytes == 4) run_call<std::int32_t>(at, strip);
-      if (atom.lane_bytes == 8) run_call<Int>(at, strip);
-    } else {
-      run_lanes(
-          {next.op, atom.lane_bytes, lanes_[at], inputs_[next.x], inputs_[next.y], inputs_[next.z],
-           program_[next.y].level == 0, reads_list(next.op) ? &ConstantList::at(program_[next.y].value) : nullptr},
-          strip.count);
-    }
-  }
+  run_code(atom, is_hoisted_ ? *atom.unhoisted : atom.body, strip);
   pack_lanes(atom.lane_bytes, out + strip.first / kWordBits, inputs_[atom.answer], strip.count);
 }
 

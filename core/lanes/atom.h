@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "core/lanes/frame.h"
@@ -28,10 +29,21 @@ struct Atom {
   std::shared_ptr<const Atom> rest;
   std::size_t period = 0;
   std::vector<Register> repeating;  // in the rest: what it reads of those values
+
+  // What changes only along rows, or only down them, is worked out for one row or one column of the tile.
+  struct Hoisted {
+    std::vector<Register> code;
+    std::vector<Register> outputs;  // what the other instructions read of it
+  };
+  Hoisted along;
+  Hoisted down;
+  std::optional<std::vector<Register>> unhoisted;  // the other instructions, if that saves enough
 };
 
 // In `program`, level 0 is uniform and level 1 varies.
 Atom make_atom(const Program& program, Register answer, bool has_one_coordinate);
+
+void plan_hoisting(const Program& program, Atom& atom);
 
 // Whether the instruction has no vector form, and is not a call.
 bool is_lane_by_lane(const Program& program, Register at);
@@ -60,6 +72,8 @@ class AtomEvaluator {
   void split(const Atom& atom, Strip strip, Word* out);
   void prepare_lanes(const Atom& atom);
   void run_strip(const Atom& atom, Strip strip, Word* out);
+  void run_code(const Atom& atom, std::span<const Register> code, Strip strip);
+  void run_instruction(const Atom& atom, Register at, Strip strip);
   const std::int32_t* column(int slot, Strip strip);
   template <typename T>
   void run_call(Register at, Strip strip);
@@ -67,6 +81,9 @@ class AtomEvaluator {
   void prepare_periods(const Atom& atom);
   bool run_cell(const Atom& atom, std::size_t bit);
   bool run_if_few(const Atom& atom, Strip strip, Word* out);
+  // In hoisting.cpp.
+  void hoist(const Atom& atom);
+  void read_hoisted(const Atom& atom, Strip strip);
 
   const Program& program_;
   ScalarMachine& machine_;
@@ -80,7 +97,10 @@ class AtomEvaluator {
   std::vector<Interval> ranges_;
   std::vector<void*> lanes_;         // for each register of the atom in hand
   std::vector<const void*> inputs_;  // where its values are: there, or in the frame
-  bool lanes_are_ready_ = false;
+  std::size_t strips_run_ = 0;       // of the atom in hand, on this tile
+  bool is_hoisted_ = false;
+  std::vector<std::byte> along_;  // for each output, a row and a strip more
+  std::vector<std::byte> down_;   // for each output, a lane for each row
   Pages<std::byte> lane_memory_;
   double cell_share_ = 0;  // of the tile
   std::vector<std::int32_t> scratch_;

@@ -16,7 +16,7 @@ double seconds_in_lanes(const Program& program, const Atom& atom) {
   constexpr double kForFunction = 4e-9;
   constexpr double kForCall = 1e-7;
   double seconds = 0;
-  for (const Register at : atom.body) {
+  for (const Register at : atom.unhoisted ? *atom.unhoisted : atom.body) {
     const Op op = program[at].op;
     seconds += is_call(op)                    ? kForCall
                : op == Op::kVariable          ? kForColumn

@@ -29,7 +29,9 @@ Framing with_results(Framing framing) {
 }  // namespace
 
 Conditions::Conditions(const Terms& terms, const Framing& framing)
-    : terms_(terms), framing_(with_results(framing)), program_(terms, framing_.varying, longest_list_for(framing)) {}
+    : terms_(terms),
+      framing_(with_results(framing)),
+      program_(terms, framing_.varying, framing_.row_slots, longest_list_for(framing)) {}
 
 Condition Conditions::add(Term term) {
   const Condition condition = add_part(term);
@@ -131,13 +133,28 @@ void ConditionEvaluator::set_results(const Results& results) {
   atoms_.set_results(results);
 }
 
-Bits ConditionEvaluator::bits(Condition condition, Bits care) {
+inline Bits ConditionEvaluator::evaluate(Condition condition, const Bits& care) {
+  const Conditions::Part& part = conditions_.parts_[condition];
+  return part.kind == Conditions::Part::Kind::kAtom ? atom(condition, care) : connective(part, care);
+}
+
+Bits ConditionEvaluator::bits(Condition condition, const Bits& care) {
   using Kind = Conditions::Part::Kind;
   const Conditions::Part& part = conditions_.parts_[condition];
   if (part.kind == Kind::kUniform) return {nullptr, registers_[part.value] != 0};
   if (part.kind == Kind::kOutcome) return is_p_;
+  if (part.uses_mask) return masked_bits(condition, care);
   Known& known = known_[condition];
-  const bool is_known = known.when >= (part.reads_results ? now_ : tile_began_);
+  if (known.when < (part.reads_results ? now_ : tile_began_)) {
+    known.bits = evaluate(condition, kAllCells);
+    known.when = now_;
+  }
+  return known.bits;
+}
+
+Bits ConditionEvaluator::masked_bits(Condition condition, Bits care) {
+  Known& known = known_[condition];
+  const bool is_known = known.when >= (conditions_.parts_[condition].reads_results ? now_ : tile_began_);
   if (is_known && is_all(known.care)) return known.bits;
   if (is_none(care)) return kNoCells;
   // A mask may be the bits of P, which need not outlast their results.
@@ -146,8 +163,8 @@ Bits ConditionEvaluator::bits(Condition condition, Bits care) {
     care = algebra_.either(care, known.care);
   }
   const int times = is_known ? known.times : 0;
-  if (!part.uses_mask || times >= kMostMasks) care = kAllCells;
-  known = {now_, part.kind == Kind::kAtom ? atom(condition, care) : connective(part, care), care, times + 1};
+  if (times >= kMostMasks) care = kAllCells;
+  known = {now_, evaluate(condition, care), care, times + 1};
   return known.bits;
 }
 
@@ -165,7 +182,7 @@ void ConditionEvaluator::fill_cache(Condition condition) {
   for (const Condition operand : part.operands) fill_cache(operand);
 }
 
-Bits ConditionEvaluator::connective(const Conditions::Part& part, Bits care) {
+Bits ConditionEvaluator::connective(const Conditions::Part& part, const Bits& care) {
   Bits result = bits(part.operands[0], care);
   if (part.op == Op::kNot) return complement(result);
   for (std::size_t i = 1; i < part.operands.size(); ++i) {
@@ -174,11 +191,15 @@ Bits ConditionEvaluator::connective(const Conditions::Part& part, Bits care) {
       result = differ(result, operand, care);
       continue;
     }
-    Bits open = part.op == Op::kAnd ? result : complement(result);
-    if (conditions_.parts_[operand].uses_mask) open = algebra_.both(care, open);
-    if (is_none(open)) return part.op == Op::kAnd ? kNoCells : kAllCells;
+    const bool is_and = part.op == Op::kAnd;
+    if (is_and ? is_none(result) : is_all(result)) break;
+    Bits open = kAllCells;
+    if (conditions_.parts_[operand].uses_mask) {
+      open = algebra_.both(care, is_and ? result : complement(result));
+      if (is_none(open)) return is_and ? kNoCells : kAllCells;
+    }
     const Bits next = bits(operand, open);
-    result = part.op == Op::kAnd ? algebra_.both(result, next) : algebra_.either(result, next);
+    result = is_and ? algebra_.both(result, next) : algebra_.either(result, next);
   }
   return result;
 }
@@ -206,7 +227,7 @@ ConditionEvaluator::Residue ConditionEvaluator::residue(Condition condition, int
 }
 
 // Two lists are compared as they are, which is several times quicker than to spread one out on a tile.
-Bits ConditionEvaluator::differ(Bits other, Condition condition, Bits care) {
+Bits ConditionEvaluator::differ(const Bits& other, Condition condition, const Bits& care) {
   const Residue left = other.packed != nullptr ? residue(condition, kResidueDepth) : Residue{};
   if (left.condition && conditions_.parts_[*left.condition].is_cached) {
     const TileCache::Entry* const entry = recent_entry(*left.condition);
@@ -229,10 +250,10 @@ const TileCache::Entry*& ConditionEvaluator::recent_entry(Condition condition) {
   return recent_[hash >> (64 - kRecentBits)];
 }
 
-Bits ConditionEvaluator::atom(Condition condition, Bits care) {
+Bits ConditionEvaluator::atom(Condition condition, const Bits& care) {
   const Conditions::Part& part = conditions_.parts_[condition];
   const Extent& extent = algebra_.extent();
-  const std::uint64_t cells = count_cells(care, extent);
+  const std::uint64_t cells = is_all(care) ? extent.rows * extent.width : count_cells(care, extent);
   const bool is_sparse = !is_all(care) && cells * kSparseMask < extent.rows * extent.width;
   const TileCache::Entry** recent = part.is_cached && !is_sparse ? &recent_entry(condition) : nullptr;
   if (recent != nullptr && *recent != nullptr && (*recent)->first == key_) return (*recent)->second.bits(algebra_);

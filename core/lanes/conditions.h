@@ -83,7 +83,7 @@ class ConditionEvaluator {
   void set_results(const Results& results);
 
   // Outside `care`, the bits may be anything.
-  Bits bits(Condition condition, Bits care = kAllCells);
+  Bits bits(Condition condition, const Bits& care = kAllCells);
 
   // Puts into the cache what the conditions need on this tile, as far as that does not depend on P and G.
   void fill_cache();
@@ -106,9 +106,11 @@ class ConditionEvaluator {
 
   void fill_cache(Condition condition);
   Residue residue(Condition condition, int depth);
-  Bits connective(const Conditions::Part& part, Bits care);
-  Bits differ(Bits other, Condition condition, Bits care);
-  Bits atom(Condition condition, Bits care);
+  Bits masked_bits(Condition condition, Bits care);
+  Bits evaluate(Condition condition, const Bits& care);
+  Bits connective(const Conditions::Part& part, const Bits& care);
+  Bits differ(const Bits& other, Condition condition, const Bits& care);
+  Bits atom(Condition condition, const Bits& care);
   const TileCache::Entry*& recent_entry(Condition condition);
 
   const Conditions& conditions_;

@@ -15,6 +15,8 @@ struct Framing {
   Extent full;                 // the largest tile
   bool repeats = false;        // those coordinates are the same in every tile
   std::size_t outer_axes = 0;  // how many other coordinates take more than one value
+  Slots row_slots{};  // if any: the varying coordinates that are the same along a row; the others are the same in each
+                      // row
 };
 
 inline constexpr std::size_t kLongestStrip = 512;  // that a column is asked for

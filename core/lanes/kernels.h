@@ -63,6 +63,7 @@ struct LaneOp {
 };
 void run_lanes(const LaneOp& op, std::size_t count);
 void load_lanes(int lane_bytes, void* out, const std::int32_t* values, std::size_t count);
+void repeat_lane(int lane_bytes, void* out, const void* lane, std::size_t count);
 void pack_lanes(int lane_bytes, Word* out, const void* truths, std::size_t count);
 
 // The instruction set that the kernels use now, such as "AVX2".

@@ -165,6 +165,13 @@ void load_as(void* out, const std::int32_t* HWY_RESTRICT values, std::size_t cou
 }
 
 template <typename T>
+void repeat_as(void* out, const void* lane, std::size_t count) {
+  const hn::CappedTag<T, kWordBits> tag;
+  const auto value = hn::Set(tag, *static_cast<const T*>(lane));
+  for (std::size_t at = 0; at < count; at += hn::Lanes(tag)) hn::StoreU(value, tag, static_cast<T*>(out) + at);
+}
+
+template <typename T>
 void pack_as(Word* out, const void* truths, std::size_t count) {
   const hn::CappedTag<T, kWordBits> tag;
   const T* lanes = static_cast<const T*>(truths);
@@ -187,6 +194,10 @@ void load(int bytes, void* out, const std::int32_t* values, std::size_t count) {
   (bytes == 2 ? load_as<std::int16_t> : bytes == 4 ? load_as<std::int32_t> : load_as<Int>)(out, values, count);
 }
 
+void repeat(int bytes, void* out, const void* lane, std::size_t count) {
+  (bytes == 2 ? repeat_as<std::int16_t> : bytes == 4 ? repeat_as<std::int32_t> : repeat_as<Int>)(out, lane, count);
+}
+
 void pack(int bytes, Word* out, const void* truths, std::size_t count) {
   (bytes == 2 ? pack_as<std::int16_t> : bytes == 4 ? pack_as<std::int32_t> : pack_as<Int>)(out, truths, count);
 }
@@ -201,6 +212,7 @@ static_assert(std::endian::native == std::endian::little, "pack_as reads mask by
 
 HWY_EXPORT(run);
 HWY_EXPORT(load);
+HWY_EXPORT(repeat);
 HWY_EXPORT(pack);
 
 void run_lanes(const LaneOp& op, std::size_t count) {
@@ -210,6 +222,11 @@ void run_lanes(const LaneOp& op, std::size_t count) {
 
 void load_lanes(int lane_bytes, void* out, const std::int32_t* values, std::size_t count) {
   HWY_DYNAMIC_DISPATCH(load)(lane_bytes, out, values, count);
+}
+
+void repeat_lane(int lane_bytes, void* out, const void* lane, std::size_t count) {
+  assert(count % kWordBits == 0);
+  HWY_DYNAMIC_DISPATCH(repeat)(lane_bytes, out, lane, count);
 }
 
 void pack_lanes(int lane_bytes, Word* out, const void* truths, std::size_t count) {

@@ -126,6 +126,7 @@ Atom make_atom(const Program& program, Register answer, bool has_one_coordinate)
   assert(program[answer].level == 1);
   Atom atom = atom_of(program, answer, program.needed_for({answer}));
   if (has_one_coordinate && !atom.has_call) split_off_periods(program, atom);
+  plan_hoisting(program, atom);
   return atom;
 }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <tuple>
 #include <vector>
 
@@ -49,8 +50,8 @@ class ConstantList {
   std::tuple<std::vector<std::int16_t>, std::vector<std::int32_t>, std::vector<Int>> items_;
   Interval indices_;
   Interval range_;
-  bool is_monotone_ = false;
-  std::vector<bool> members_;  // over the range, if that is short
+  std::optional<std::vector<Int>> turns_;  // the indices where it stops rising or falling, if they are few
+  std::vector<bool> members_;              // over the range, if that is short
 };
 
 inline bool reads_list(Op op) { return op == Op::kItem || op == Op::kMember; }

@@ -1,6 +1,7 @@
 #include "core/terms/program.h"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 #include <utility>
 
@@ -10,13 +11,23 @@ Program::Program(const Terms& terms, std::function<int(int)> level_of) : terms_(
   constant(0);
 }
 
-Program::Program(const Terms& terms, const Slots& varying, Int longest_list)
+Program::Program(const Terms& terms, const Slots& varying, const Slots& row_slots, Int longest_list)
     : Program(terms, [varying](int slot) { return static_cast<int>(varying[slot]); }) {
   varying_ = varying;
+  row_slots_ = row_slots;
   longest_list_ = longest_list;
 }
 
 Register Program::emit(Instruction instruction) {
+  if (row_slots_.none() || instruction.level == 0 || is_call(instruction.op)) {
+    instruction.change = instruction.level > 0 && varying_.any() ? Change::kEverywhere : Change::kNowhere;
+  } else if (instruction.op == Op::kVariable) {
+    instruction.change = instruction.value >= kMaxAxes   ? Change::kEverywhere
+                         : row_slots_[instruction.value] ? Change::kDownRows
+                                                         : Change::kAlongRows;
+  } else {
+    instruction.change = code_[instruction.x].change | code_[instruction.y].change | code_[instruction.z].change;
+  }
   const auto [at, is_new] = emitted_.try_emplace({instruction.op, instruction.x, instruction.y, instruction.z,
                                                   instruction.value, instruction.range.low, instruction.range.high},
                                                  code_.size());
@@ -60,6 +71,19 @@ Register Program::compile_sum(const Node& node, Register modulus) {
     total = total == 0 ? scaled : operation(Op::kAdd, total, scaled);
   }
   return total;
+}
+
+// What changes only along rows is joined by itself, so that it can be worked out once for all rows.
+Register Program::compile_chain(Op op, std::vector<Register> operands) {
+  const auto join = [&](Register x, Register y) { return operation(op, x, y); };
+  std::ranges::stable_sort(operands, {}, [&](Register at) { return std::pair(code_[at].level, code_[at].change); });
+  const auto is_along = [&](Register at) { return code_[at].change == Change::kAlongRows; };
+  if (const auto first = std::ranges::find_if(operands, is_along); first != operands.end()) {
+    const auto end = std::find_if_not(first, operands.end(), is_along);
+    *first = std::accumulate(first + 1, end, *first, join);
+    operands.erase(first + 1, end);
+  }
+  return std::accumulate(operands.begin() + 1, operands.end(), operands[0], join);
 }
 
 Register Program::compile_call(const Node& node) {
@@ -118,10 +142,7 @@ Register Program::compile_node(const Node& node) {
       operands.resize(3);
       result = operation(node.op, operands[0], operands[1], operands[2]);
     } else {
-      std::stable_sort(operands.begin(), operands.end(),
-                       [&](Register x, Register y) { return code_[x].level < code_[y].level; });
-      result = operands[0];
-      for (std::size_t i = 1; i < operands.size(); ++i) result = operation(node.op, result, operands[i]);
+      result = compile_chain(node.op, std::move(operands));
     }
   }
   return result;

@@ -22,6 +22,11 @@ namespace bouton {
 
 using Register = std::uint32_t;
 
+// Where on a tile a value changes.
+enum class Change : std::uint8_t { kNowhere = 0, kDownRows = 1, kAlongRows = 2, kEverywhere = 3 };
+
+inline Change operator|(Change x, Change y) { return static_cast<Change>(static_cast<int>(x) | static_cast<int>(y)); }
+
 struct Instruction {
   Op op = Op::kConstant;
   Register x = 0;  // register 0 is the constant 0, and stands for no operand
@@ -30,6 +35,7 @@ struct Instruction {
   Int value = 0;  // the constant, the slot, or the index of the call
   Interval range;
   int level = 0;
+  Change change = Change::kNowhere;  // only in a program for lanes
 };
 
 struct Call {
@@ -43,8 +49,9 @@ class Program {
   Program(const Terms& terms, std::function<int(int slot)> level_of);
 
   // For lanes: the `varying` slots have level 1, and the others 0. A costly term of one argument with at most
-  // `longest_list` values becomes a look-up, and what is uniform in a remainder is reduced first.
-  Program(const Terms& terms, const Slots& varying, Int longest_list);
+  // `longest_list` values becomes a look-up, and what is uniform in a remainder is reduced first. Of the varying slots,
+  // `row_slots` are the same all along a row, and the other coordinates are the same in every row.
+  Program(const Terms& terms, const Slots& varying, const Slots& row_slots, Int longest_list);
 
   Register compile(Term term);
 
@@ -67,6 +74,7 @@ class Program {
   Register constant(Int value);
   Register operation(Op op, Register x, Register y = 0, Register z = 0);
   Register compile_sum(const Node& node, Register modulus = 0);
+  Register compile_chain(Op op, std::vector<Register> operands);
   Register compile_call(const Node& node);
   Register compile_comparison(const Node& node);
 
@@ -91,6 +99,7 @@ class Program {
   std::map<std::tuple<Op, Register, Register, Register, Int, Int, Int>, Register> emitted_;
 
   Slots varying_;
+  Slots row_slots_;
   Int longest_list_ = 0;
   Int listed_ = 0;
   std::vector<std::shared_ptr<const ConstantList>> lists_;

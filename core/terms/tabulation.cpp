@@ -25,7 +25,8 @@ Multiple multiple_of(const Terms& terms, Term term) {
     if (factor == Interval{}.low) return {};
     multiple.scale = std::gcd(multiple.scale, factor);
   }
-  if (!multiple.parts.empty() && multiple.parts.begin()->second < 0) multiple.scale = -multiple.scale;
+  // The last part is the likeliest to be the lane, and a look-up is quickest where its index rises.
+  if (!multiple.parts.empty() && multiple.parts.rbegin()->second < 0) multiple.scale = -multiple.scale;
   for (auto& [part, factor] : multiple.parts) factor /= multiple.scale;
   return multiple;
 }

@@ -47,6 +47,27 @@ TEST(CostlyClaims, DifferencesOfPilesAreLookedUpInBothDirections) {
   expect_fast_in_each_cut(job_for(rules, 2, {{40, 150}, {}}));
 }
 
+TEST(CostlyClaims, WhatReadsOneDirectionOfATileIsHoisted) {
+  const std::string rules = with_claims(
+      "piles x, y, z\nmove: x -= 1\nmove: y -= 2\nmove for t in [1, 4]: z -= t\nlet f(d) = popcount(abs(d))",
+      {": P iff xor(x, y, z, f(x - y), f(x - z), f(y - z)) % 3 == 0", ": P iff (7 * z + x) * (z + 3) % 11 < 4",
+       ": P iff (y * y + x) * (y + 2) % 7 < 3", ": G + y * y * 900 % 13 > (z * z * 5000000 + x) % 17 + x",
+       "where (y + z) % 5 == 0: P iff min(y * 3 % 7, z * 5 % 9, x + z % 4, f(y - z)) == 1"});
+  for (const Bounds& bounds : {Bounds{{2, 70, 40}, {}}, Bounds{{1, 30, 150}, 160}, Bounds{{1, 7, 600}, {}}})
+    expect_cut_agrees(job_for(rules, 3, bounds, {Play::kNormal, true}), {.least_outer_axes = 1});
+}
+
+TEST(CostlyClaims, AListIsBoundedBetweenItsTurns) {
+  const std::vector<Int> items{9, 7, 7, 2, 2, 5, 8, 8, 1, 4};
+  const ConstantList list(items, -3);
+  for (Int first = 0; first < std::ssize(items); ++first) {
+    for (Int last = first; last < std::ssize(items); ++last) {
+      const auto [least, most] = std::minmax_element(items.begin() + first, items.begin() + last + 1);
+      EXPECT_EQ(list.bound_item({first - 3, last - 3}), (Interval{*least, *most}));
+    }
+  }
+}
+
 TEST(CostlyClaims, RemaindersRepeatAlongOnePile) {
   const std::string rules = with_claims("piles n\nmove for t in [1, 3, 4]: n -= t\nlet V = [0, 1, 0, 1, 2, 3, 2]",
                                         {": G == V[n % 7 + 1]", ": P iff (5 - 3 * n) % 11 < n % 4",

@@ -32,6 +32,7 @@ Tiling::Tiling(const Layout& layout, Cut cut) : layout_(layout), strides_(layout
   for (std::size_t axis = 0; axis < axis_count(); ++axis) {
     strides_[axis] = static_cast<Int>(product(axis + 1, axis < outer_axes_ ? outer_axes_ : axis_count()));
     framing_.varying[axis] = axis >= outer_axes_;
+    framing_.row_slots[axis] = axis >= outer_axes_ && axis < first_lane_axis_;
     if (axis < outer_axes_ && size(axis) > 1) ++framing_.outer_axes;
   }
   if (outer_axes_ < first_lane_axis_) strides_[outer_axes_] = static_cast<Int>(framing_.full.stride * kWordBits);
