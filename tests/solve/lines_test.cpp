@@ -84,6 +84,12 @@ TEST(Lines, ValuesPassABlock) {
   expect_lines_agree("piles x\nmove for t in 1..270: x -= t", 1, {{600}, {}}, true);
 }
 
+TEST(Lines, ATileWithFewStepsReadsLargeValues) {
+  std::string rules = "piles x\nmove: x -= 64";
+  for (int step = 1; step < 64; ++step) rules += fmt::format("\nmove where x < 128: x -= {}", step);
+  expect_lines_agree(rules, 1, {{200}, {}}, true);
+}
+
 TEST(Lines, TwoPiles) {
   for (const char* moves : {
            "move for v in [[1, 0], [3, 2], [1, 1], [0, 1]], t in 1..max(x, y): x -= t * v[1], y -= t * v[2]",
@@ -95,6 +101,10 @@ TEST(Lines, TwoPiles) {
        }) {
     expect_lines_agree(fmt::format("piles x, y\n{}", moves), 2, {{12, 24}, {}}, true);
   }
+}
+
+TEST(Lines, ThreePiles) {
+  expect_lines_agree("piles x, y, z\nmove for i in 1..3, t in 1..a[i] / 2: a[i] -= t", 3, {{4, 5, 70}, {}}, true);
 }
 
 TEST(Lines, WindowsWithMovingEnds) {

@@ -76,8 +76,8 @@ class ValueSets {
   }
 
   // The least value that is in none of the sets, and for which `is_taken` is false.
-  template <typename IsTaken>
-  [[gnu::always_inline]] std::int32_t first_gap(std::span<const Slot> slots, IsTaken is_taken) {
+  template <typename SomeSlots, typename IsTaken>
+  [[gnu::always_inline]] std::int32_t first_gap(const SomeSlots& slots, IsTaken is_taken) {
     std::size_t block = 0;
     for (const Slot slot : slots) block = std::max<std::size_t>(block, state(slot).full_blocks);
     for (;; ++block) {

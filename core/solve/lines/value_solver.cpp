@@ -165,8 +165,9 @@ double ValueSolver::kept_bytes() const {
 }
 
 double ValueSolver::fixed_bytes(int threads) const {
-  const std::size_t for_thread =
-      own_pool.all * sizeof(LineState) + planes.size() * rows.framing().full.words * kWordBits * 5;
+  const std::size_t sliding = std::ranges::count(moves.lines, Line::Kind::kSliding, &Line::kind);
+  const std::size_t for_lane = planes.size() * 5 + sliding * sizeof(Interval);
+  const std::size_t for_thread = own_pool.all * sizeof(LineState) + for_lane * rows.framing().full.words * kWordBits;
   return kept_bytes() + conditions.memory(threads) + static_cast<double>(shared_pool.all * sizeof(LineState)) +
          threads * static_cast<double>(for_thread);
 }
