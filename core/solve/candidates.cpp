@@ -11,8 +11,13 @@
 namespace bouton {
 namespace {
 
-// Reasoning about pieces takes some milliseconds.
-constexpr double kSecondsWorthReasoning = 0.05;
+bool is_worth_pushing(Solver& pulling) {
+  constexpr double kSecondsOfReasoning = 0.05;
+  constexpr double kLeastSecondsForCell = 5e-10;  // that pushing can be expected to beat
+  const Layout& layout = pulling.grid().layout();
+  const double cells = count_layout_cells(layout) * static_cast<double>(layout.planes.size());
+  return pulling.cost(1).seconds > std::max(kSecondsOfReasoning, cells * kLeastSecondsForCell);
+}
 
 std::vector<std::string> causes_of_loops(const Plan& plan) {
   std::map<std::size_t, bool> is_compiled;
@@ -38,9 +43,7 @@ Candidates find_candidates(const Problem& problem, bool tries_all) {
     Plan plan = make_plan(problem.game, problem.bounds, problem.known_moves);
     found.slow_causes = causes_of_loops(plan);
     solvers = pulling_solvers(problem, std::move(plan));
-    // Pushing cannot beat streams. In a sorted table only some shapes have them, and with others it may give up.
-    const bool has_loops = (problem.game.sorted && solvers[0]->may_give_up()) || !found.slow_causes.empty();
-    tries_all |= has_loops && solvers[0]->cost(1).seconds > kSecondsWorthReasoning;
+    tries_all |= is_worth_pushing(*solvers[0]);
   } catch (const NoFastPath&) {
     no_plan = std::current_exception();
     tries_all = true;

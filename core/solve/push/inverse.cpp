@@ -51,6 +51,7 @@ class Inverter {
       inverse.source.emplace_back(source_[key]);
       if (std::abs(inverse.step[key]) > kLongestStep) throw NoPieces("a move has numbers that are too large");
     }
+    inverse.forgets_lane = sources_reading_lane() == 0 && !depends_on_lane();
     if (!frame_.sorts && !inverse.ray_key && index.packing() == CellIndex::Packing::kBox) {
       inverse.place.emplace(source_, index.strides());
       inverse.place_step = index.place(inverse.step);
@@ -103,12 +104,19 @@ class Inverter {
     return may_hold(std::move(same_row));
   }
 
-  [[nodiscard]] bool ignores_lane() const {
+  [[nodiscard]] std::ptrdiff_t sources_reading_lane() const {
+    return std::ranges::count_if(source_, [&](const Affine& key) { return key[keys_ - 1] != 0; });
+  }
+
+  // Whether the target's last key has a say in which moves there are.
+  [[nodiscard]] bool depends_on_lane() const {
     const std::size_t lane = keys_ - 1;
-    const auto reads_lane = [&](const Affine& form) { return form[lane] != 0; };
-    const auto is_given = [&](const Affine& form) { return !reads_lane(form) || implies(frame_.region, form); };
-    return source_[lane] == Affine::variable(lane) && std::ranges::count_if(source_, reads_lane) == 1 &&
-           !is_tested(lane) && !reads_lane(stride_) && std::ranges::all_of(system_, is_given);
+    const auto is_given = [&](const Affine& form) { return form[lane] == 0 || implies(frame_.region, form); };
+    return is_tested(lane) || stride_[lane] != 0 || !std::ranges::all_of(system_, is_given);
+  }
+
+  [[nodiscard]] bool ignores_lane() const {
+    return source_[keys_ - 1] == Affine::variable(keys_ - 1) && sources_reading_lane() == 1 && !depends_on_lane();
   }
 
   // Of a variable that changes nothing, it only matters whether it has a value.

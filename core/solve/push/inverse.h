@@ -45,6 +45,7 @@ struct Inverse {
   bool keeps_first_key = false;
   bool may_keep_row = true;   // all keys but the last
   bool ignores_lane = false;  // it neither reads nor changes the last key, so a whole row can be pushed at once
+  bool forgets_lane = false;  // all cells of a row have the same sources, so one P-position speaks for all
 
   // The innermost variable takes only the multiples of `stride`, or the values in a list.
   std::optional<SparseSum> stride;

@@ -98,9 +98,10 @@ Pusher::Pusher(const PushPlan& plan, const AmountLists& lists, Play play, Word* 
 
 // Many P-positions can have the same long run of cells that move to them, as where a move throws a pile away.
 inline bool Pusher::was_marked(const MarkedRun& run) {
-  pulse(run.count);
   const std::uint64_t hash = (run.place + run.inverse) * 0x9e3779b97f4a7c15U;
-  return std::exchange(recent_[hash >> (64 - kRecentRunBits)], run) == run;
+  if (std::exchange(recent_[hash >> (64 - kRecentRunBits)], run) == run) return true;
+  pulse(run.count / kLongRun);
+  return false;
 }
 
 inline void Pusher::mark_keys(std::size_t inverse, const CellRun& run) {
@@ -226,7 +227,9 @@ void Pusher::push_row(std::span<const std::uint32_t> found, bool is_deferred) {
     if (!is_dense || !own.ignores_lane) {
       for (const std::uint32_t bit : found) {
         values_[keys_ - 1] = first_lane_ + static_cast<Int>(planes_ == 1 ? bit : bit / planes_);
-        if (planes_ == 1 || std::ranges::binary_search(own.target_planes, bit % planes_)) push(inverse);
+        if (planes_ > 1 && !std::ranges::binary_search(own.target_planes, bit % planes_)) continue;
+        push(inverse);
+        if (own.forgets_lane) break;
       }
       continue;
     }

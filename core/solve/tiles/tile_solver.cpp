@@ -130,6 +130,16 @@ class TileSolver final : public Solver {
     return !shared_.has_grundy && planned.family && is_row_search(*plan_.grid, shared_.tiling, *planned.family);
   }
 
+  [[nodiscard]] bool has_ray() const {
+    for (const PlannedFamily& planned : plan_.families) {
+      if (!planned.shapes) continue;
+      for (const Shape& shape : *planned.shapes) {
+        if (shape.guard == kTrue && shape.legs.size() == 1 && shape.legs[0].runs.back().is_endless) return true;
+      }
+    }
+    return false;
+  }
+
   [[nodiscard]] double all_words() const {
     return static_cast<double>(shared_.tiling.tile_count()) * static_cast<double>(shared_.tiling.tile_words());
   }
@@ -208,9 +218,11 @@ class TileSolver final : public Solver {
     const double layers =
         shared_.has_grundy ? std::min(std::max(expected_layers(), longest_axis(*plan_.grid) / 4), most_layers()) : 0;
     for_word *= std::max(kShareOfLayer * layers, 1.0);
+    // Loops run only at the cells that the streams leave open, and a ray leaves few.
+    const double open_cells = !shared_.has_grundy && has_ray() ? kWordBits / 8 : kWordBits;
     for (const PlannedFamily& planned : plan_.families) {
       if (planned.shapes) continue;
-      for_word += is_by_rows(planned) ? kSecondsForRowSearch : kWordBits * seconds_for_loops(*plan_.grid, planned);
+      for_word += is_by_rows(planned) ? kSecondsForRowSearch : open_cells * seconds_for_loops(*plan_.grid, planned);
     }
     const Tiling& tiling = shared_.tiling;
     const double tiles = static_cast<double>(tiling.tile_count()) * tiling.filled_fraction(0, tiling.outer_axes());
