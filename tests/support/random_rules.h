@@ -35,4 +35,8 @@ RandomRules random_far_rules(std::uint64_t seed, bool symmetric);
 // or at the limit on nested calls. Some read it only late in the table, where no earlier term is memoised for them.
 RandomRules random_deep_rules(std::uint64_t seed);
 
+// `terminal`, tuples, lists as indices and arguments, the functions of number theory, and functions that call each
+// other.
+RandomRules random_words(std::uint64_t seed, bool symmetric);
+
 }  // namespace bouton::testing

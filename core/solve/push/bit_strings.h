@@ -20,6 +20,19 @@ void or_into(Word* words, std::uint64_t first, std::uint64_t count, const Next& 
   if (done < count) *word |= next(done) & low_bits(count - done);
 }
 
+// The same for the bits of another array, from bit `from` on. The shift is the same for each word, so it vectorises.
+inline void or_bits(Word* words, std::uint64_t first, std::uint64_t count, const Word* source, std::uint64_t from) {
+  const std::uint64_t head = std::min(count, kWordBits - first % kWordBits);
+  words[first / kWordBits] |= (load_bits(source, from) & low_bits(head)) << first % kWordBits;
+  Word* __restrict const out = words + first / kWordBits + 1;
+  const Word* __restrict const in = source + (from + head) / kWordBits;
+  const std::uint64_t shift = (from + head) % kWordBits;
+  const std::uint64_t whole = (count - head) / kWordBits;
+  for (std::uint64_t i = 0; i < whole; ++i) out[i] |= load_bits(in + i, shift);
+  if (const std::uint64_t rest = (count - head) % kWordBits)
+    out[whole] |= load_bits(in + whole, shift) & low_bits(rest);
+}
+
 inline void set_bits(Word* words, std::uint64_t first, std::uint64_t count) {
   or_into(words, first, count, [](std::uint64_t) { return kAllOnes; });
 }

@@ -31,6 +31,19 @@ Multiples multiples_in(Interval range, Int stride) {
   return {first, first > range.high ? 0 : range.high - first < stride ? 1 : (range.high - first) / stride + 1};
 }
 
+// Empty unless a word at a time is quicker than a mark at a time, as it is for the primes. Bit 0 is the first amount.
+std::vector<Word> dense_marks(const Inverse& inverse, const std::vector<std::vector<Int>>& lists) {
+  const std::uint64_t step = inverse.place_step;
+  if (!inverse.listing || inverse.listing->key || !inverse.place || step == 0 || step > kWordBits) return {};
+  const std::vector<Int>& amounts = lists.front();
+  if (std::ssize(amounts) < kLongRun) return {};
+  const std::uint64_t words = words_for((amounts.back() - amounts.front()) * step + 1);
+  std::vector<Word> marks(words <= amounts.size() ? words + 1 : 0);
+  if (marks.empty()) return marks;
+  for (const Int amount : amounts) set_bit(marks.data(), (amount - amounts.front()) * step);
+  return marks;
+}
+
 }  // namespace
 
 AmountLists list_amounts(const PushPlan& plan) {
@@ -85,6 +98,7 @@ Pusher::Pusher(const PushPlan& plan, const AmountLists& lists, Play play, Word* 
     for (const std::size_t plane : inverse.target_planes) {
       if (inverse.may_keep_row) row_inverses_[plane].push_back(run_tests_.size());
     }
+    dense_lists_.push_back(dense_marks(inverse, lists[run_tests_.size()]));
     run_tests_.push_back(test_of(inverse.run_test.term));
     values_.resize(std::max(values_.size(), inverse.variable_count));
   }
@@ -198,7 +212,20 @@ inline void Pusher::for_each_place(std::size_t inverse, Interval range, const Ma
   mark_run(origin + amounts.first * own.place_step, stride * own.place_step, amounts.count);
 }
 
+void Pusher::push_dense_list(std::size_t inverse, Interval range) {
+  const Inverse& own = plan_.inverses[inverse];
+  if (defers_ && !own.keeps_first_key) range = clip(range, own.source[0](values_.data()), own.step[0], window_);
+  const std::vector<Int>& amounts = lists_[inverse].front();
+  range = {std::max(range.low, amounts.front()), std::min(range.high, amounts.back())};
+  if (range.low > range.high) return;
+  const std::uint64_t first = (*own.place)(values_.data()) + own.plane - marks_.first_bit + range.low * own.place_step;
+  const std::uint64_t count = (range.high - range.low) * own.place_step + 1;
+  pulse(count / (kLongRun * kWordBits) + 1);
+  or_bits(marks_.words, first, count, dense_lists_[inverse].data(), (range.low - amounts.front()) * own.place_step);
+}
+
 inline void Pusher::push_places(std::size_t inverse, Interval range) {
+  if (!dense_lists_[inverse].empty()) return push_dense_list(inverse, range);
   for_each_place(inverse, range, [&, words = marks_.words](std::uint64_t bit, std::uint64_t step, Int count) {
     if (count >= kLongRun && was_marked({inverse, bit + marks_.first_bit, step, count})) return;
     if (count > 2 && step == 1) return set_bits(words, bit, count);

@@ -55,6 +55,7 @@ class Pusher {
   template <class Mark>
   void for_each_place(std::size_t inverse, Interval range, const Mark& mark_run);
   void push_places(std::size_t inverse, Interval range);
+  void push_dense_list(std::size_t inverse, Interval range);
   void push_keys(std::size_t inverse, Interval range);
   bool passes_test(std::size_t inverse);
   std::span<const Int> listed_amounts(std::size_t inverse, Interval range) const;
@@ -75,6 +76,7 @@ class Pusher {
   std::vector<std::optional<Formula>> position_tests_;
   std::vector<std::optional<Formula>> run_tests_;
   std::vector<std::vector<std::size_t>> row_inverses_;  // into each plane: those that may mark the row in hand
+  std::vector<std::vector<Word>> dense_lists_;  // for each inverse: its marks as bits, if they lie close together
   std::vector<Rays> rays_;
   std::vector<MarkedRun> recent_;
 
