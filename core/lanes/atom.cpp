@@ -100,6 +100,8 @@ bool AtomEvaluator::run_cell(const Atom& atom, std::size_t bit) {
       machine_.run(program_, {&at, 1}, one_lane_.data());
     } else if (next.value < kMaxAxes) {
       one_lane_[at] = frame_->coordinate(static_cast<int>(next.value), bit);
+    } else if (next.value >= kFirstOtherSlot) {
+      one_lane_[at] = value_at(others_[next.value - kFirstOtherSlot], bit);
     } else {
       one_lane_[at] = next.value == kGrundySlot ? Int{results_.grundy[bit]} : Int{has_bit(results_.is_p, bit)};
     }
@@ -172,11 +174,12 @@ void AtomEvaluator::prepare_lanes(const Atom& atom) {
 
 const std::int32_t* AtomEvaluator::column(int slot, Strip strip) {
   assert(slot != kGrundySlot || results_.grundy != nullptr);
-  if (slot == kGrundySlot) return results_.grundy + strip.first;
-  if (slot != kOutcomeSlot) return frame_->column(slot, strip, scratch_.data());
+  if (slot < kOutcomeSlot) return frame_->column(slot, strip, scratch_.data());
+  const Results& results = slot >= kFirstOtherSlot ? others_[slot - kFirstOtherSlot] : results_;
+  if (slot != kOutcomeSlot && results.grundy != nullptr) return results.grundy + strip.first;
   for (std::size_t i = 0; i < strip.count; ++i) {
     scratch_[i] =
-        static_cast<std::int32_t>(word_of(results_.is_p, (strip.first + i) / kWordBits) >> (i % kWordBits) & 1);
+        static_cast<std::int32_t>(word_of(results.is_p, (strip.first + i) / kWordBits) >> (i % kWordBits) & 1);
   }
   return scratch_.data();
 }

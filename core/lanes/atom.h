@@ -54,13 +54,23 @@ struct Results {
   const std::int32_t* grundy = nullptr;  // for each bit, if Grundy values were computed
 };
 
+// For each slot from kFirstOtherSlot on. A slot for a truth value has only `is_p`, and any other only `grundy`.
+using OtherResults = std::span<const Results>;
+
+inline Int value_at(const Results& other, std::size_t bit) {
+  return other.grundy != nullptr ? Int{other.grundy[bit]} : Int{has_bit(other.is_p, bit)};
+}
+
 class AtomEvaluator {
  public:
   // `registers` holds the uniform values of the tile in hand.
   AtomEvaluator(const Program& program, ScalarMachine& machine, const std::vector<Int>& registers);
 
   void look_at(const Frame& frame) { frame_ = &frame; }
-  void set_results(const Results& results) { results_ = results; }
+  void set_results(const Results& results, OtherResults others) {
+    results_ = results;
+    others_ = others;
+  }
 
   // The atom's value, if intervals show that it is the same on the whole extent.
   std::optional<bool> decide(const Atom& atom, const Extent& extent);
@@ -90,6 +100,7 @@ class AtomEvaluator {
   const std::vector<Int>& registers_;
   const Frame* frame_ = nullptr;
   Results results_;
+  OtherResults others_;
   Extent extent_;
   Bits care_;
   const Atom* in_lanes_ = nullptr;  // the atom in hand, or its rest

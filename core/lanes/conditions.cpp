@@ -21,8 +21,10 @@ Int longest_list_for(const Framing& framing) {
   return std::min(has_many_tiles ? 16 * cells : cells / 4, Int{1} << 20);
 }
 
+Slots result_slots() { return (Slots().set() << kFirstOtherSlot).set(kOutcomeSlot).set(kGrundySlot); }
+
 Framing with_results(Framing framing) {
-  framing.varying.set(kOutcomeSlot).set(kGrundySlot);
+  framing.varying |= result_slots();
   return framing;
 }
 
@@ -42,7 +44,7 @@ Condition Conditions::add(Term term) {
 Condition Conditions::add_part(Term term) {
   if (const auto known = by_term_.find(term); known != by_term_.end()) return known->second;
   Part part = compile(term);
-  part.reads_results = terms_[term].slots[kOutcomeSlot] || terms_[term].slots[kGrundySlot];
+  part.reads_results = (terms_[term].slots & result_slots()).any();
   parts_.push_back(std::move(part));
   return by_term_[term] = static_cast<Condition>(parts_.size() - 1);
 }
@@ -67,13 +69,14 @@ Conditions::Part Conditions::compile(Term term) {
     part.kind = Part::Kind::kConnective;
     part.op = node.op;
     for (const auto& operand : order) part.operands.push_back(add_part(std::get<3>(operand)));
-  } else if (node.op == Op::kVariable && node.value == kOutcomeSlot) {
+  } else if (node.op == Op::kVariable && result_slots()[node.value] && node.range == kTruthRange) {
     part.kind = Part::Kind::kOutcome;
+    part.value = static_cast<Register>(node.value);
   } else if (part.value = program_.compile(term); program_[part.value].level == 0) {
     need_uniform(part.value);
   } else {
     part.kind = Part::Kind::kAtom;
-    part.atom = make_atom(program_, part.value, framing_.varying.count() == 3);  // with P and G
+    part.atom = make_atom(program_, part.value, (framing_.varying & ~result_slots()).count() == 1);
     part.reads_cache = part.is_cached = can_recur(part.atom);
     // A key with a number for each outer axis seldom recurs, so a long atom had better skip what it can.
     const bool seldom_recurs = part.atom.key.size() >= std::max<std::size_t>(framing_.outer_axes, 2);
@@ -127,10 +130,11 @@ void ConditionEvaluator::start_tile(const Frame& frame, Int parameter) {
   machine_.run(conditions_.program_, conditions_.uniform_code_, registers_.data());
 }
 
-void ConditionEvaluator::set_results(const Results& results) {
+void ConditionEvaluator::set_results(const Results& results, OtherResults others) {
   ++now_;
   is_p_ = results.is_p;
-  atoms_.set_results(results);
+  others_ = others;
+  atoms_.set_results(results, others);
 }
 
 inline Bits ConditionEvaluator::evaluate(Condition condition, const Bits& care) {
@@ -142,7 +146,8 @@ Bits ConditionEvaluator::bits(Condition condition, const Bits& care) {
   using Kind = Conditions::Part::Kind;
   const Conditions::Part& part = conditions_.parts_[condition];
   if (part.kind == Kind::kUniform) return {nullptr, registers_[part.value] != 0};
-  if (part.kind == Kind::kOutcome) return is_p_;
+  if (part.kind == Kind::kOutcome)
+    return part.value == kOutcomeSlot ? is_p_ : others_[part.value - kFirstOtherSlot].is_p;
   if (part.uses_mask) return masked_bits(condition, care);
   Known& known = known_[condition];
   if (known.when < (part.reads_results ? now_ : tile_began_)) {

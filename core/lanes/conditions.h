@@ -42,7 +42,7 @@ class Conditions {
     enum class Kind { kUniform, kOutcome, kAtom, kConnective };
     Kind kind = Kind::kUniform;
     Op op = Op::kAnd;
-    Register value = 0;
+    Register value = 0;  // of a kOutcome, the slot
     std::vector<Condition> operands;
     Atom atom;
     bool is_cached = false;
@@ -79,8 +79,9 @@ class ConditionEvaluator {
   // SlowFailure, only the conditions that were added before the first with a call can be used on this tile.
   void start_tile(const Frame& frame, Int parameter = 0);
 
-  // Binds P and G, for the conditions that read them.
-  void set_results(const Results& results);
+  // Binds P and G, for the conditions that read them. Each of `others` may be filled in until one that reads it is
+  // asked.
+  void set_results(const Results& results, OtherResults others = {});
 
   // Outside `care`, the bits may be anything.
   Bits bits(Condition condition, const Bits& care = kAllCells);
@@ -119,6 +120,7 @@ class ConditionEvaluator {
   AtomEvaluator atoms_;
   BitAlgebra algebra_;
   Bits is_p_;
+  OtherResults others_;
   std::vector<Known> known_;
   std::uint64_t tile_began_ = 0;
   std::uint64_t now_ = 0;

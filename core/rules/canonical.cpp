@@ -90,6 +90,7 @@ class CanonicalWriter {
     if (expr.kind == ExprKind::kParam || expr.kind == ExprKind::kState || expr.kind == ExprKind::kLocal) {
       text_ += fmt::format(" {}", expr.number);
     }
+    if (expr.kind == ExprKind::kOther) text_ += fmt::format(" {}", expr.number);
     if (expr.kind == ExprKind::kLet) text_ += fmt::format(" {}", number_of_let(expr.number));
     if (expr.kind == ExprKind::kBuiltin) text_ += fmt::format(" {}", spelling(expr.builtin));
     if (expr.is_generator) text_ += " lazily";

@@ -97,6 +97,7 @@ class Evaluator::Machine {
     for (const Move& move : rules_.moves) draining_.push_back(find_draining_assignment(rules_, move));
     for (std::size_t i = 0; i < rules_.states.size(); ++i)
       varying_lists_[i] = reads_piles(reads_of(rules_, rules_.states[i].list));
+    interpreter_.tell_positions_by([this](const Position& position) { return flaw_of(position); });
   }
 
   Interpreter& interpreter() { return interpreter_; }
@@ -148,6 +149,18 @@ class Evaluator::Machine {
   }
 
  private:
+  std::string flaw_of(const Position& position) {
+    if (!are_piles(position.piles)) return "a pile is negative";
+    if (is_position(position)) return "";
+    const DraftLoan loan(spare_drafts_);
+    Draft& draft = *loan;
+    start_draft(draft, position);
+    prepare_lists(draft);
+    const auto stray = find_stray_state(draft);
+    return stray ? fmt::format("{} is outside its list, {}", rules_.states[*stray].name, draft.lists[*stray].text())
+                 : "it fails a 'require'";
+  }
+
   // Calls `finish` for each binding of the move, with its result in the draft, before the free states have values.
   template <class Finish>
   bool any_draft(const Position& position, std::size_t index, Draft& draft, TakeMemo* memo, const Finish& finish) {
@@ -379,6 +392,8 @@ std::vector<Position> Evaluator::options(const Position& position) {
   keep_distinct(found);
   return found;
 }
+
+OtherValue& Evaluator::other_value() { return machine_->interpreter().other_value(); }
 
 std::uint64_t Evaluator::steps() const { return machine_->interpreter().steps(); }
 

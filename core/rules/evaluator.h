@@ -26,6 +26,9 @@ struct Twist {
   FunctionRef<bool(Visit)> any_option;  // as Evaluator::any_option
 };
 
+// The Grundy value of a position, which in a sorted game is sorted. For an outcome, any but 0 stands for N.
+using OtherValue = std::function<Int(const Position&, Question)>;
+
 // It holds memo tables, so each thread needs its own. Faults are thrown as RuleError, and it stays usable after one.
 class Evaluator {
  public:
@@ -37,6 +40,9 @@ class Evaluator {
   // `grundy` gives G, P and N; where only the outcome is known, it is 0 for P and 1 for N.
   // `locals` fills the slots that are bound outside the expression.
   Value evaluate(const Expr& expr, const Position& position, Int grundy = 0, std::span<const Value> locals = {});
+
+  // Set it before evaluating anything that reads other positions.
+  OtherValue& other_value();
 
   // Whether no pile is negative, each state is in its list and every `require` holds.
   bool is_position(const Position& position);

@@ -6,6 +6,7 @@
 
 #include "core/base/stack.h"
 #include "core/rules/limits.h"
+#include "core/rules/other_parser.h"
 #include "core/rules/spellings.h"
 
 namespace bouton {
@@ -212,6 +213,7 @@ class ExpressionParser {
       return std::move(tuple.operands.size() == 1 ? tuple.operands.front() : tuple);
     }
     if (token.kind != Token::Kind::kWord || is_keyword(token.text)) tokens_.fail_expected("a value");
+    if (at_other_position(tokens_)) return parse_other_position(tokens_, scope_, [&] { return expression(); });
     return name();
   }
 

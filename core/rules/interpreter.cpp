@@ -107,6 +107,8 @@ Int Interpreter::compute_number(const Expr& expr, const CallFrame& frame) {
       return truth(frame.grundy_ != 0);
     case ExprKind::kGrundy:
       return frame.grundy_;
+    case ExprKind::kOther:
+      return other_position(expr, frame);
     case ExprKind::kIf:
       return number(chosen_branch(expr, frame), frame);
     case ExprKind::kIff: {

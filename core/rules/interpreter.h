@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "core/base/function_ref.h"
-#include "core/rules/game.h"
+#include "core/rules/evaluator.h"
 #include "core/rules/lists.h"
 #include "core/rules/memo.h"
 
@@ -94,6 +94,10 @@ class Interpreter {
   Value value(const Expr& expr, const CallFrame& frame);
 
   [[nodiscard]] const ListRoom& list_room() const { return list_room_; }
+
+  // For claims about other positions. `flaw_of` says why something is no position, or else nothing.
+  void tell_positions_by(std::function<std::string(const Position&)> flaw_of) { flaw_of_ = std::move(flaw_of); }
+  OtherValue& other_value() { return other_value_; }
 
   // The ends of the list, if it is a range that need not be built.
   std::optional<IntRange> as_range(const Expr& list, const CallFrame& frame);
@@ -235,6 +239,9 @@ class Interpreter {
   void push_group_call(GroupCall call, const CallFrame& frame);
   Memo::Result finish_group_call(LetState& group, const CallFrame& frame);
 
+  // other_positions.cpp
+  Int other_position(const Expr& expr, const CallFrame& frame);
+
   // builtins.cpp
   Value divisors(const Expr& expr, const CallFrame& frame);
   Int builtin_number(const Expr& expr, const CallFrame& frame);
@@ -258,6 +265,9 @@ class Interpreter {
       sorted_lists_;  // the params and constant lets that `in` searches
   std::string key_;
   std::size_t memo_room_ = 0;  // bytes
+
+  std::function<std::string(const Position&)> flaw_of_;
+  OtherValue other_value_;
 
   std::uint64_t steps_ = 0;
   std::uint64_t next_poll_ = 0;

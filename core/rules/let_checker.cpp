@@ -43,7 +43,7 @@ void LetChecker::define(std::size_t let) {
     const std::size_t arity = rules_.lets[let].arguments.size();
     if (arity == 0) throw;
     Expr body = rules_.lets[let].body;
-    TypeChecker(rules_, TypeChecker::Context::kRules, this, std::vector(arity, kAnyType)).check(body);
+    TypeChecker(rules_, TypeChecker::Context::kClaim, this, std::vector(arity, kAnyType)).check(body);
   }
 }
 
@@ -105,7 +105,7 @@ void LetChecker::visit(std::size_t let) {
   Expr body = rules_.lets[let].body;
   rules_.lets[let].body.type = type;
   rules_.lets[let].depth = 0;
-  TypeChecker checker(rules_, TypeChecker::Context::kRules, this, rules_.lets[let].arguments);
+  TypeChecker checker(rules_, TypeChecker::Context::kClaim, this, rules_.lets[let].arguments);
   const Type found = checker.check(body);
   has_changed_ |= std::exchange(type, found) != found;
   Let& checked = rules_.lets[let];

@@ -45,7 +45,7 @@ void Interpreter::prepare_lets() {
     LetState& state = lets_[i];
     const bool is_in_group = let.is_mutual || let.original != i;
     state.is_mutual = let.is_mutual;
-    state.is_constant = !reads_position(let.reads);
+    state.is_constant = !reads_position(let.reads) && !reads_results(let.reads);
     state.is_lasting = state.is_constant && let.is_recursive;
     state.is_sequence = state.is_lasting && !is_in_group && let.arguments.size() == 1 && let.body.type.depth == 0;
     state.is_quick = is_quick(let.body, i);
@@ -155,6 +155,8 @@ const std::string& Interpreter::memo_key(const Expr& call, std::span<const Int> 
   const Position& position = frame.position_;
   key_.clear();
   for (const Int argument : arguments) append_key(key_, argument);
+  // Each evaluation asks anew about other positions, so that a counterexample can show them.
+  if (reads_results(reads)) append_key(key_, static_cast<Int>(frame.stamp_));
   if (reads.all_piles) {
     for (const Int pile : position.piles) append_key(key_, pile);
   } else {

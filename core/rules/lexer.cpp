@@ -141,6 +141,7 @@ class LineLexer {
       token.column = static_cast<int>(start) + 1;
       token.width = static_cast<int>(at_ - start);
       token.starts_line = std::exchange(starts_line, false);
+      last_word_ = token.kind == Token::Kind::kWord ? token.text : "";
       tokens.push_back(std::move(token));
     }
   }
@@ -200,7 +201,8 @@ class LineLexer {
           "there are no decimal or floating-point numbers, only exact integers: write a fraction as 1618 * n / 1000, "
           "floor(n * phi) as floor_phi(n), and a range as lo..hi");
     }
-    if (!is_in(kPlainSymbols, plain_[at_])) fail_unknown_character();
+    const bool follows_convention = plain_[at_] == U'.' && (last_word_ == "normal" || last_word_ == "misere");
+    if (!is_in(kPlainSymbols, plain_[at_]) && !follows_convention) fail_unknown_character();
     return {.kind = Token::Kind::kSymbol, .text = std::string(1, static_cast<char>(plain_[at_++]))};
   }
 
@@ -215,6 +217,7 @@ class LineLexer {
   std::u32string written_;  // for strings, which keep their dashes
   std::u32string plain_;
   std::size_t at_ = 0;
+  std::string last_word_;  // empty if the last token was no word
 };
 
 }  // namespace

@@ -36,11 +36,17 @@ void add_own_reads(const RuleFile& rules, const Expr& expr, int first_inner_slot
     case ExprKind::kGrundy:
       reads.grundy = true;
       break;
+    case ExprKind::kOther:
+      reads.others.insert(question_of(expr));
+      break;
     case ExprKind::kLet: {
       const Reads& inner = rules.lets[static_cast<std::size_t>(number)].reads;
       reads.all_piles = reads.all_piles || inner.all_piles;
       reads.piles.insert(inner.piles.begin(), inner.piles.end());
       reads.states.insert(inner.states.begin(), inner.states.end());
+      reads.outcome = reads.outcome || inner.outcome;
+      reads.grundy = reads.grundy || inner.grundy;
+      reads.others.insert(inner.others.begin(), inner.others.end());
       break;
     }
     case ExprKind::kLiteral:

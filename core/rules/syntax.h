@@ -38,6 +38,7 @@ struct Type {
   ROW(kIsP, "P")                 /* P */                                                                        \
   ROW(kIsN, "N")                 /* N */                                                                        \
   ROW(kGrundy, "G")              /* G */                                                                        \
+  ROW(kOther, "other")           /* P, N or G; a pile or a list of them; the first states. See question_of. */  \
   ROW(kIf, "if")                 /* condition, then, else */                                                    \
   ROW(kIff, "iff")               /* two operands */                                                             \
   ROW(kImplies, "implies")       /* two operands */                                                             \
@@ -105,14 +106,31 @@ struct State {
   bool is_pointer = false;
 };
 
+// What a claim wants to know of another position.
+struct Question {
+  std::optional<Play> play;  // the claim's own, if none
+  bool is_grundy = false;    // or else only the outcome
+
+  auto operator<=>(const Question&) const = default;
+};
+
+// As Expr::number of a kOther, where 0 stands for the claim's own.
+inline Int number_of_convention(Play play) { return 1 + static_cast<Int>(play); }
+
+inline Question question_of(const Expr& other) {
+  return {other.number == 0 ? std::nullopt : std::optional(static_cast<Play>(other.number - 1)),
+          other.operands[0].kind == ExprKind::kGrundy};
+}
+
 // What an expression reads from outside itself, through the lets that it uses too.
 struct Reads {
   bool all_piles = false;
   std::set<int> piles;  // from 0: named piles, and `a` at a literal index
   std::set<int> states;
   std::set<int> locals;  // slots bound outside the expression
-  bool outcome = false;
-  bool grundy = false;
+  bool outcome = false;  // of this position or another
+  bool grundy = false;   // likewise
+  std::set<Question> others;
 };
 
 // A function has a copy for each other list of argument types that it is called with. See let_checker.h.
@@ -186,6 +204,7 @@ inline bool has_list_operand(const Expr& expr) {
 Reads reads_of(const RuleFile& rules, const Expr& expr);
 
 inline bool reads_piles(const Reads& reads) { return reads.all_piles || !reads.piles.empty(); }
+inline bool reads_results(const Reads& reads) { return reads.outcome || reads.grundy; }
 inline bool reads_position(const Reads& reads) { return reads_piles(reads) || !reads.states.empty(); }
 
 }  // namespace bouton

@@ -89,6 +89,8 @@ Type TypeChecker::expect(Expr& expr, Type wanted, std::string_view role) {
   return fit(expr, wanted, role);
 }
 
+void TypeChecker::require_type(const Expr& checked, Type wanted, std::string_view role) { fit(checked, wanted, role); }
+
 Type TypeChecker::expect_all(Expr& expr, Type wanted, std::string_view role) {
   for (Expr& operand : expr.operands) expect(operand, wanted, role);
   return wanted;
@@ -124,6 +126,8 @@ Type TypeChecker::infer(Expr& expr) {
     case ExprKind::kIsN:
     case ExprKind::kGrundy:
       return outcome(expr);
+    case ExprKind::kOther:
+      return other_position(expr);
     case ExprKind::kIf:
       expect(expr.operands[0], kTruthType, "the condition of 'if'");
       return expect(expr.operands[2], check(expr.operands[1]), "like the 'then' part, the 'else' part");
@@ -184,6 +188,8 @@ Type TypeChecker::call(Expr& expr) {
   const std::optional<std::size_t> copy =
       lets_ != nullptr ? lets_->copy_for(expr, arguments) : find_copy(rules_, expr, arguments);
   expr.number = static_cast<Int>(copy.value());
+  if (context_ != Context::kClaim && reads_results(called().reads))
+    throw RuleError(expr.where, fmt::format("'{}' uses P, N or G, so only a claim may use it", called().name));
   reach(expr, depth_ + called().depth);
   return called().body.type;
 }

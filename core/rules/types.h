@@ -31,7 +31,7 @@ class LetChecker;
 // Fills in Expr::type throughout the expressions of one statement.
 class TypeChecker {
  public:
-  // Only claims may use P, N and G.
+  // Only claims may use P, N and G, and the lets that use those. Any let is checked as a claim is.
   enum class Context { kRules, kClaim };
 
   // Without `lets`, each function must already have a copy for the arguments that it is called with.
@@ -53,6 +53,8 @@ class TypeChecker {
   Type infer(Expr& expr);
   Type expect_all(Expr& expr, Type wanted, std::string_view role);
   [[nodiscard]] Type outcome(const Expr& expr) const;
+  static void require_type(const Expr& checked, Type wanted, std::string_view role);
+  Type other_position(Expr& expr);  // in other_positions.cpp
   Type call(Expr& expr);
   Type indexing(Expr& expr);
   Type arithmetic(Expr& expr);

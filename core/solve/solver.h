@@ -48,6 +48,9 @@ class Walk {
   [[nodiscard]] virtual double fraction_before(std::uint64_t slice) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Cursor> make_cursor() const = 0;
 
+  // How many of a cursor's slices are turned out before this slice. A solver may have slices of its own.
+  [[nodiscard]] virtual std::uint64_t cursor_slices_before(std::uint64_t slice) const { return slice; }
+
   // A checkpoint is cut between sections, which are runs of slices. Their numbers are in its files, so they must stay
   // as they are when slices change.
   [[nodiscard]] virtual std::uint64_t section_count() const { return slice_count(); }

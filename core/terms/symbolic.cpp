@@ -89,6 +89,11 @@ Evaluation SymbolicEvaluator::evaluate(const Expr& expr) {
 
 Evaluation SymbolicEvaluator::opaque(const Expr& expr) {
   const Reads reads = reads_of(*game_.rules, expr);
+  // A call may run where it is not reached, or before anything is solved. So the scalar evaluator gets the whole claim.
+  if (!reads.others.empty()) {
+    others_->leave_to_scalar();
+    return failure_for(expr);
+  }
   Opaque call{&expr, {}, std::vector<Value>(position_.state.size()), {}};
   std::vector<Term> operands{kTrue};
   Slots slots;
@@ -193,6 +198,8 @@ Evaluation SymbolicEvaluator::expand(const Expr& expr) {
       return {number(terms_.negation(position_.is_p))};
     case ExprKind::kGrundy:
       return {number(position_.grundy)};
+    case ExprKind::kOther:
+      return other_position(expr);
     case ExprKind::kIf:
       return conditional(expr);
     case ExprKind::kIff: {
@@ -274,6 +281,21 @@ Evaluation SymbolicEvaluator::call(const Expr& expr) {
   }
   result.fails = terms_.any({fails, result.fails});
   return result;
+}
+
+Evaluation SymbolicEvaluator::other_position(const Expr& expr) {
+  Term fails = kFalse;
+  const std::vector<Symbolic> operands = operands_of(expr, fails);
+  if (fails == kTrue) return failure_for(expr);
+  SymbolicPosition other{{}, position_.state, kFalse, kFalse};
+  if (!operands[1].is_list) other.piles.push_back(operands[1].term);
+  for (const Symbolic& pile : fixed_items(operands[1])) other.piles.push_back(pile.term);
+  if (other.piles.size() != position_.piles.size()) return failure_for(expr);
+  std::copy(operands.begin() + 2, operands.end(), other.state.begin());
+  ++opaque_count_;  // It may hold its path, as a call does.
+  const Evaluation found = others_->read(other, question_of(expr), terms_.all(path_));
+  const bool is_n = expr.operands[0].kind == ExprKind::kIsN;
+  return {is_n ? number(terms_.negation(found.value.term)) : found.value, terms_.any({fails, found.fails})};
 }
 
 Evaluation SymbolicEvaluator::conditional(const Expr& expr) {

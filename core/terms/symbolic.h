@@ -66,6 +66,16 @@ struct SymbolicPosition {
 // A list has no bounded length, or has too many items to unroll.
 struct NotSymbolic : std::exception {};
 
+// Gives terms for what a claim reads at other positions.
+class OtherTerms {
+ public:
+  virtual ~OtherTerms() = default;
+  // The Grundy value, or whether it is P. It is used only where `reached` holds. Throws NotSymbolic.
+  virtual Evaluation read(const SymbolicPosition& other, Question question, Term reached) = 0;
+  // Some read has no terms, so it may be of any position.
+  virtual void leave_to_scalar() = 0;
+};
+
 class SymbolicEvaluator {
  public:
   SymbolicEvaluator(Terms& terms, const Game& game, Evaluator& scalar, SymbolicPosition position);
@@ -86,6 +96,8 @@ class SymbolicEvaluator {
 
   // Only values where the condition holds will be used, so opaque calls need not run elsewhere.
   void assume(Term condition) { path_.push_back(condition); }
+
+  void read_others_with(OtherTerms& others) { others_ = &others; }
 
   Symbolic from_value(const Value& value);
   [[nodiscard]] std::optional<Value> to_value(const Symbolic& value) const;
@@ -112,6 +124,7 @@ class SymbolicEvaluator {
 
   Evaluation call(const Expr& expr);
   void append_terms(const Symbolic& value, std::vector<Term>& key);
+  Evaluation other_position(const Expr& expr);
   Evaluation conditional(const Expr& expr);
   Symbolic choose(Term condition, const Symbolic& yes, const Symbolic& no);
   Evaluation connective(const Expr& expr);
@@ -150,6 +163,7 @@ class SymbolicEvaluator {
   const Game& game_;
   Evaluator& scalar_;
   SymbolicPosition position_;
+  OtherTerms* others_ = nullptr;
   std::vector<Symbolic> locals_;
   std::vector<Term> path_;  // what holds wherever the expression in hand is reached
   std::map<std::pair<Int, std::vector<Term>>, Evaluation> calls_;

@@ -31,8 +31,9 @@ inline constexpr int kMaxLoops = 16;
 inline constexpr int kFirstLoopSlot = kMaxAxes;
 inline constexpr int kOutcomeSlot = kFirstLoopSlot + kMaxLoops;
 inline constexpr int kGrundySlot = kOutcomeSlot + 1;
-inline constexpr int kParameterSlot = kGrundySlot + 1;  // a number that whoever evaluates the term supplies
-inline constexpr int kSlotCount = kParameterSlot + 1;
+inline constexpr int kParameterSlot = kGrundySlot + 1;      // a number that whoever evaluates the term supplies
+inline constexpr int kFirstOtherSlot = kParameterSlot + 1;  // what it found at other positions
+inline constexpr int kSlotCount = kFirstOtherSlot + 65;
 using Slots = std::bitset<kSlotCount>;
 
 struct Node {

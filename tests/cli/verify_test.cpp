@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <cstdlib>
+
 #include "tests/cli/readers.h"
 
 namespace bouton::test {
@@ -9,6 +11,7 @@ class Cases : public testing::TestWithParam<std::tuple<std::string, std::string>
 
 TEST_P(Cases, GiveTheRecordedResults) {
   const auto& [group, engine] = GetParam();
+  setenv("SOURCE", BOUTON_SOURCE_DIR, 1);  // for the cases that name a file
   int count = 0;
   for (const Json& record : json_lines(read_file(BOUTON_SOURCE_DIR "/tests/data/cases.jsonl"))) {
     if (record["group"] != group) continue;
@@ -23,7 +26,7 @@ TEST_P(Cases, GiveTheRecordedResults) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Verify, Cases,
-                         testing::Combine(testing::Values("core", "catalog", "sorted", "grundy"),
+                         testing::Combine(testing::Values("core", "catalog", "sorted", "grundy", "words"),
                                           testing::Values("fast", "reference")),
                          [](const auto& info) { return std::get<0>(info.param) + "_" + std::get<1>(info.param); });
 

@@ -105,6 +105,13 @@ TEST_F(MpiResults, APlanThatCannotBeSplitSaysSo) {
               Contains("This table runs on one process of the 3, because sorted positions have no box to cut."));
 }
 
+TEST_F(MpiResults, OnlyAClaimThatStaysOnItsPilesIsSplit) {
+  const std::string command = "verify pointer --piles 4 --max 9 --where 'min(a) > 0' --check ";
+  EXPECT_EQ(expect_same(2, command + "'P iff P(p = 1)'", 1).at(0)["processes"], 2);
+  EXPECT_THAT(expect_same(2, command + "'P iff P(a[1] + 1, a[2], a[3], a[4])'", 1).at(0)["notes"],
+              Contains(HasSubstr("because the claim check reads other positions")));
+}
+
 // The planned region holds these two positions, but play never gets to them.
 TEST_F(MpiResults, ASolverThatGivesUpOnOneProcessFallsBack) {
   write("edge.game", R"(piles 3

@@ -137,7 +137,7 @@ TEST(Diagnostics, RefuseBadDeclarations) {
                       {"param k = true", "not truth values"},
                       {"state u in 0..s", "other state"},
                       {"state u in [[[1]]]", "an integer or a list of integers"},
-                      {"let z = P", "only a claim"},
+                      {"let z = P\nmove where z: x -= 1", "only a claim"},
                       {"move where G > 0: x -= 1", "only a claim"},
                       {"move: limit -= 1", "neither a pile nor a state"},
                       {"move: x = any", "only a state"},

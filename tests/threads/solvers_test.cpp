@@ -10,6 +10,7 @@
 #include "core/rules/parser.h"
 #include "core/solve/candidates.h"
 #include "core/solve/make_solver.h"
+#include "core/table/lagging_solver.h"
 
 namespace bouton::testing {
 namespace {
@@ -107,6 +108,17 @@ TEST(Threads, ShareWhatIsPushed) {
       "\nmove for i in 1..m, j in 1..m where i != j and a[i] > 0 and a[j] > 1: a[i] += a[j] - 1, a[j] = 0";
   EXPECT_TRUE(expect_all_solvers_to_agree(merge, Positions::kBox, {20, 20, 20}, false).contains("push"));
   EXPECT_TRUE(expect_all_solvers_to_agree(merge, Positions::kSorted, {20, 20, 20, 20}, false).contains("sorted push"));
+}
+
+TEST(Threads, ShareTheCellsThatAreKeptForClaims) {
+  const auto rules = std::make_shared<const RuleFile>(parse_rules({"threads", std::string("piles 3\n") + kAnyAmount}));
+  const Game game = bind_game(rules, 3, {}, false);
+  Problem problem{game, {{60, 10, 10}, {}}, Play::kNormal, true, {}};
+  problem.cut = {2, 1, false};
+  const std::unique_ptr<Solver> solver = make_solver(problem);
+  KeptCells kept(solver->grid(), true);
+  EXPECT_EQ(sum_of_p_cells(*make_lagging_solver(*solver, kept, {-200, 300}), 4),
+            sum_of_p_cells(*make_solver(problem), 1));
 }
 
 TEST(Threads, ShareTheRingOfValues) {

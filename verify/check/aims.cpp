@@ -8,7 +8,7 @@
 #include "core/rules/arithmetic.h"
 #include "core/rules/mentioned.h"
 #include "core/solve/reference.h"
-#include "verify/check/tally.h"
+#include "verify/check/other_values.h"
 
 namespace bouton {
 namespace {
@@ -78,6 +78,16 @@ std::vector<Entry> solve_samples(const Job& job) {
   Evaluator evaluator(game);
   evaluator.limit_steps(kMaxSteps);
   ReferenceSolver reference(game, job.play, kMemory, kMaxMoves);
+  OtherSearch others(job, kMemory, kMaxMoves);
+  evaluator.other_value() = others.answers();
+  // Other positions may be too far for a search, and then the samples are still of use without them.
+  const auto try_claim = [&](const Claim& claim, Entry& sample) {
+    try {
+      judge_and_note(evaluator, claim, job.play, sample);
+    } catch (const ReferenceSolver::OutOfMoves&) {
+      // The run itself meets any error.
+    }
+  };
   std::vector<std::vector<Int>> corner;
   for_each_piles(smallest_corner(job.bounds, game.piles, game.sorted, kMaxSamples), game.piles, game.sorted,
                  [&](const std::vector<Int>& piles) { corner.push_back(piles); });
@@ -89,7 +99,7 @@ std::vector<Entry> solve_samples(const Job& job) {
       for (const Position& position : evaluator.positions_on(piles)) {
         if (samples.size() == kMaxSamples) return samples;
         samples.push_back(entry_of(job, position, reference.grundy(position)));
-        for (const Claim& claim : job.claims) judge(evaluator, claim, samples.back());
+        for (const Claim& claim : job.claims) try_claim(claim, samples.back());
       }
     }
   } catch (const ReferenceSolver::OutOfMoves&) {

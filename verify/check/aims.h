@@ -18,7 +18,8 @@ using Aims = std::vector<Aim>;  // by cell
 
 // Each run puts a few milliseconds' worth of its smallest positions through the reference solver and the scalar
 // evaluator. That finds most mistakes in a rule file at once, and tests the fast path on the user's own game.
-// Throws the errors of the rules and claims that it meets.
+// The entries hold the other positions that the claims read there. Throws the errors of the rules and claims that it
+// meets.
 std::vector<Entry> solve_samples(const Job& job);
 
 // The `solved` entries, the far corner, and cells on the edges and at the numbers that the rules and claims mention.

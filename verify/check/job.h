@@ -22,11 +22,24 @@ inline constexpr std::uint64_t kLeastEvaluatorMemory = std::uint64_t{4} << 20;
 
 inline std::string play_word(Play play) { return play == Play::kNormal ? "normal" : "misere"; }
 
+// A position that a claim read beside its own.
+struct OtherEntry {
+  Position position;
+  Play play = Play::kNormal;
+  bool is_p = false;
+  std::optional<Int> grundy;  // if the claim asked for it
+
+  bool operator==(const OtherEntry&) const = default;
+};
+
 // A position and what the solver found for it.
 struct Entry {
   Position position;
   bool is_p = false;
   std::optional<Int> grundy;
+  // Of a counterexample, in the order of reading. If there are more, these are the first few and the last.
+  std::vector<OtherEntry> others{};
+  bool has_more_others = false;
 
   bool operator==(const Entry&) const = default;
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "verify/check/tally.h"
+#include "verify/check/other_values.h"
 
 namespace bouton {
 namespace {
@@ -68,13 +68,22 @@ void SpotCheck::add_random_spot(const Cursor& cursor) {
   spots_.push_back({random_() % grid_.plane_count(), bit, nullptr});
 }
 
+void SpotCheck::compare_with_solved(const Tile& tile, const Spot& spot) {
+  const Entry& solved = *spot.solved;
+  const Entry own = entry_in(grid_.layout(), tile, spot.plane, spot.bit);
+  if (!has_bit(verdicts_.counted(), spot.bit) || own != Entry{solved.position, solved.is_p, solved.grundy})
+    fail_second_opinion("the fast solver and the reference solver", job_.game, solved.position);
+  for (const OtherEntry& other : solved.others) {
+    const std::optional<Int> kept = verdicts_.others().find(other.position, other.play);
+    if (kept && !has_value(other, *kept))
+      fail_second_opinion("the fast solver and the reference solver", job_.game, other.position);
+  }
+}
+
 void SpotCheck::check_spots(const Tile& tile, std::size_t plane) {
   for (const Spot& spot : spots_) {
     if (spot.plane != plane) continue;
-    if (spot.solved != nullptr) {
-      if (!has_bit(verdicts_.counted(), spot.bit) || entry_in(grid_.layout(), tile, plane, spot.bit) != *spot.solved)
-        fail_second_opinion("the fast solver and the reference solver", job_.game, spot.solved->position);
-    }
+    if (spot.solved != nullptr) compare_with_solved(tile, spot);
     check_if_affordable(tile, spot);
     if (spot.solved != nullptr) continue;
     // A cell that is chosen blindly is seldom P, and may seldom meet a hypothesis.

@@ -30,6 +30,7 @@ class SpotCheck {
   };
 
   void add_random_spot(const Cursor& cursor);
+  void compare_with_solved(const Tile& tile, const Spot& spot);
   void check_spots(const Tile& tile, std::size_t plane);
   void check_if_affordable(const Tile& tile, const Spot& spot);
   bool agrees(const Entry& entry, std::size_t bit);

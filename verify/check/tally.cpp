@@ -18,7 +18,7 @@ double bytes_of(const Entry& entry) {
   constexpr std::size_t kBytesForBlock = 16;
   std::size_t bytes = 2 * sizeof(Entry) + entry.position.piles.size() * sizeof(Int) + kBytesForBlock;
   for (const Value& state : entry.position.state) bytes += (1 + weight(state)) * sizeof(Value) + kBytesForBlock;
-  return static_cast<double>(bytes);
+  return static_cast<double>(bytes * (1 + entry.others.size()));
 }
 
 // Each thread has its own, and two more copies are needed to merge and to print them.
@@ -85,10 +85,14 @@ void leave_to_checkers(Job& job, double taken, int threads) {
 SmallestEntries::SmallestEntries(const Job& job)
     : kept_(kept_counterexamples(job)), bytes_left_(bytes_for_counterexamples(job)) {}
 
+bool SmallestEntries::would_keep(const Entry& entry) const {
+  return heap_.size() < kept_ || comes_first(entry, heap_.front());
+}
+
 void SmallestEntries::add(Entry entry) {
   pulse();
+  if (!would_keep(entry)) return;
   if (heap_.size() == kept_) {
-    if (!comes_first(entry, heap_.front())) return;
     std::pop_heap(heap_.begin(), heap_.end(), comes_first);
     heap_.pop_back();
   } else if ((bytes_left_ -= bytes_of(entry)) < 0) {

@@ -45,6 +45,7 @@ class SmallestEntries {
  public:
   explicit SmallestEntries(const Job& job);
 
+  [[nodiscard]] bool would_keep(const Entry& entry) const;
   // Throws ResourceError if they outgrow their share of the job's memory.
   void add(Entry entry);
   // No entry with more tokens than this can be among them.

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/solve/validity.h"
+#include "verify/check/other_values.h"
 
 namespace bouton {
 
@@ -15,7 +16,9 @@ TileChecker::TileChecker(const TileClaims& claims, Watch& watch)
       spot_check_(claims, verdicts_),
       tally_(empty_tally(job_)),
       smallest_(job_.claims.size(), SmallestEntries(job_)),
-      piles_(job_.game.piles) {}
+      piles_(job_.game.piles) {
+  for (const Claim& claim : job_.claims) reads_others_.push_back(!questions_of(*job_.game.rules, claim).empty());
+}
 
 Tally TileChecker::tally() const {
   Tally tally = tally_;
@@ -71,6 +74,11 @@ void TileChecker::add_to_digest(const Tile& tile, std::size_t plane, Bits cells)
 }
 
 void TileChecker::add_counterexample(std::size_t claim, Entry entry) {
+  if (!smallest_[claim].would_keep(entry)) return;
+  // The other positions may be gone by the end of the run, so such a counterexample is confirmed now.
+  if (reads_others_[claim] &&
+      judge_and_note(verdicts_.evaluator(), job_.claims[claim], job_.play, entry) != Verdict::kMismatch)
+    fail_second_opinion("the tile checker and the scalar evaluator", job_.game, entry.position);
   if (!std::exchange(has_mismatch_, true)) watch_.counterexample(job_.claims[claim], entry);
   smallest_[claim].add(std::move(entry));
 }

@@ -36,6 +36,7 @@ class TileChecker final : public Sink {
   std::uint64_t reported_ = 0;
   bool has_mismatch_ = false;
   std::vector<bool> limited_;  // the claims whose smallest counterexamples set the limit on this tile
+  std::vector<bool> reads_others_;
   std::vector<Int> piles_;
 };
 

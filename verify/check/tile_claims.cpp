@@ -21,10 +21,13 @@ std::optional<std::size_t> bit_of_cell(const Cursor& cursor, std::uint64_t cell)
 }
 
 TileClaims::TileClaims(const Job& job, Grid& grid, const Framing& framing)
-    : job_(job), grid_(grid), conditions_(grid.terms(), framing) {
+    : job_(job), grid_(grid), framing_(framing), conditions_(grid.terms(), framing), others_(job, grid) {
   Terms& terms = grid.terms();
+  const Term inside = grid.bounds() == job.bounds || grid.plane_count() == 0
+                          ? grid.in_bounds()
+                          : within_bounds(terms, job.bounds, grid.position(0).piles);
   // A tile's valid cells are within the layout's limits, so a bound that repeats a limit need not be tested.
-  std::vector<Term> bounds = terms.conjuncts(grid.in_bounds());
+  std::vector<Term> bounds = terms.conjuncts(inside);
   for (const Term known : terms.conjuncts(grid.within_limits(grid.coordinates()))) std::erase(bounds, known);
   // These two come first, so that they stay usable on a tile where a claim's call is given up.
   in_bounds_ = conditions_.add(terms.all(std::move(bounds)));
@@ -35,12 +38,22 @@ TileClaims::TileClaims(const Job& job, Grid& grid, const Framing& framing)
     planes_.emplace_back();
     for (const Claim& claim : job.claims) {
       SymbolicEvaluator evaluator = grid.claim_evaluator(plane, job.grundy);
+      evaluator.assume(inside);
+      evaluator.read_others_with(others_);
+      others_.start(plane, planes_.back().size());
       Failures suspect(terms);
       const Term hypothesis = claim.hypothesis ? suspect.open(evaluator.evaluate(*claim.hypothesis)).term : kTrue;
       const Term holds = suspect.open(evaluator.under(hypothesis, claim.condition), hypothesis).term;
       const Term checked = terms.all({hypothesis, terms.negation(suspect.where())});
       planes_.back().push_back({conditions_.add(checked), conditions_.add(terms.all({checked, terms.negation(holds)})),
                                 conditions_.add(suspect.where())});
+    }
+    reached_.emplace_back();
+    for (const OtherRead& read : others_.on_plane(plane)) {
+      reached_.back().push_back(conditions_.add(read.reached));
+      // Bits last for the whole tile, but the planes take turns with the room for values.
+      const double bits_for_cell = read.is_grundy && plane == 0 ? 35 : 3;
+      others_memory_ += bits_for_cell * static_cast<double>(framing.full.rows * framing.full.stride * sizeof(Word));
     }
   }
 }
@@ -52,7 +65,7 @@ std::vector<std::string> TileClaims::paths() const {
     for (const std::vector<OnPlane>& plane : planes_) {
       own.insert(own.end(), {plane[claim].checked, plane[claim].wrong, plane[claim].suspect});
     }
-    paths.push_back(conditions_.describe(std::move(own), *grid_.game().rules));
+    paths.push_back(conditions_.describe(std::move(own), *grid_.game().rules) + others_.describe(claim));
   }
   return paths;
 }
@@ -61,7 +74,12 @@ TileVerdicts::TileVerdicts(const TileClaims& claims)
     : claims_(claims),
       machine_(claims.job_.game),
       conditions_(claims.conditions_, machine_),
-      cells_(claims.job_.claims.size()) {}
+      others_(claims.others_, claims.job_, claims.grid_, claims.framing_, machine_),
+      cells_(claims.job_.claims.size()) {
+  evaluator().other_value() = [this](const Position& other, Question question) {
+    return others_.value(other, question);
+  };
+}
 
 void TileVerdicts::start_tile(const Cursor& cursor, Int most_tokens) {
   is_left_to_scalar_ = false;
@@ -73,9 +91,22 @@ void TileVerdicts::start_tile(const Cursor& cursor, Int most_tokens) {
   in_bounds_ = conditions_.bits(claims_.in_bounds_);
 }
 
+// Whether a read is reached, and where it is, depend only on the reads before it.
+void TileVerdicts::read_others(std::size_t plane) {
+  const std::vector<Condition>& reached = claims_.reached_[plane];
+  try {
+    for (std::size_t read = 0; read < reached.size(); ++read)
+      others_.fill(plane, read, algebra().both(counted_, conditions_.bits(reached[read], counted_)), algebra());
+  } catch (const SlowFailure&) {
+    is_left_to_scalar_ = true;
+  }
+}
+
 void TileVerdicts::judge_plane(const Tile& tile, std::size_t plane) {
-  conditions_.set_results(tile.results[plane]);
+  conditions_.set_results(tile.results[plane], others_.slots());
+  others_.look_at(tile);
   counted_ = algebra().both(tile.valid[plane], in_bounds_);
+  if (!is_left_to_scalar_ && !is_none(counted_)) read_others(plane);
   for (std::size_t claim = 0; claim < cells_.size(); ++claim) {
     const TileClaims::OnPlane& own = claims_.planes_[plane][claim];
     cells_[claim] = {kAllCells, kNoCells, kNoCells};

@@ -9,12 +9,14 @@
 #include "core/lanes/conditions.h"
 #include "core/solve/solver.h"
 #include "verify/check/aims.h"
+#include "verify/check/other_reader.h"
 
 namespace bouton {
 
 // Threads share it.
 class TileClaims {
  public:
+  // The grid's bounds may be larger than the job's, for claims that read other positions.
   TileClaims(const Job& job, Grid& grid, const Framing& framing);
 
   // Gives the spot check its aims. See choose_aims.
@@ -25,9 +27,12 @@ class TileClaims {
   [[nodiscard]] const Aims& aims() const { return aims_; }
   [[nodiscard]] const Job& job() const { return job_; }
   [[nodiscard]] const Grid& grid() const { return grid_; }
-  [[nodiscard]] double memory(int threads) const { return conditions_.memory(threads); }
+  OtherReads& others() { return others_; }
+  [[nodiscard]] const OtherReads& others() const { return others_; }
+  [[nodiscard]] double memory(int threads) const { return conditions_.memory(threads) + threads * others_memory_; }
   [[nodiscard]] double seconds(double entries) const {
-    return entries / static_cast<double>(grid_.plane_count()) * conditions_.seconds_for_cell();
+    return entries / static_cast<double>(grid_.plane_count()) *
+           (conditions_.seconds_for_cell() + others_.seconds_for_cell());
   }
 
   // For each claim, how it is checked, and what in it is slow.
@@ -42,8 +47,12 @@ class TileClaims {
   };
 
   const Job& job_;
-  const Grid& grid_;
+  Grid& grid_;
+  const Framing& framing_;
   Conditions conditions_;
+  OtherReads others_;
+  std::vector<std::vector<Condition>> reached_;  // for each of those, on each plane
+  double others_memory_ = 0;                     // of a thread
   Condition in_bounds_ = 0;
   Condition is_small_enough_ = 0;
   Int most_tokens_ = 0;
@@ -62,6 +71,8 @@ class TileVerdicts {
   };
 
   explicit TileVerdicts(const TileClaims& claims);
+  TileVerdicts(const TileVerdicts&) = delete;
+  TileVerdicts& operator=(const TileVerdicts&) = delete;
 
   // Bits last until the next tile.
   void start_tile(const Cursor& cursor, Int most_tokens = 0);
@@ -76,12 +87,17 @@ class TileVerdicts {
   Bits small_enough() { return conditions_.bits(claims_.is_small_enough_); }
 
   BitAlgebra& algebra() { return conditions_.algebra(); }
+  // It can read other positions while the tile of `judge_plane` lasts.
   Evaluator& evaluator() { return machine_.evaluator(); }
+  [[nodiscard]] const OtherReader& others() const { return others_; }
 
  private:
+  void read_others(std::size_t plane);
+
   const TileClaims& claims_;
   ScalarMachine machine_;
   ConditionEvaluator conditions_;
+  OtherReader others_;
   bool is_left_to_scalar_ = false;
   Bits in_bounds_;
   Bits counted_;

@@ -108,7 +108,12 @@ class Processes final : public Cluster {
     if (!job.read_table.empty()) throw CannotSplit("a stored table is read in one piece");
     Neighbours unused(post_, kGeneralTopic);
     const std::unique_ptr<Solver> solver = make_shared_solver(job, unused);
-    return {FastRun(job, *solver).estimate(), solver->walk().slice_count()};
+    FastRun run(job, *solver);
+    if (const std::optional<std::size_t> claim = run.claims().others().first_keeping_claim()) {
+      throw CannotSplit(
+          fmt::format("the claim {} reads other positions, which another process would hold", job.claims[*claim].name));
+    }
+    return {run.estimate(), solver->walk().slice_count()};
   }
 
   JobResult run_shared(const Job& job) {

@@ -37,12 +37,15 @@ void visit_fields(T& item, Visit& visit) {
   if constexpr (Is<T, Source, Position, Bounds, Failure, Headway>) {
     auto& [a, b] = item;
     visit(a, b);
-  } else if constexpr (Is<T, ClaimTexts, Entry, ClaimResult, Ending>) {
+  } else if constexpr (Is<T, ClaimTexts, ClaimResult, Ending>) {
     auto& [a, b, c] = item;
     visit(a, b, c);
-  } else if constexpr (Is<T, Storage, Tally>) {
+  } else if constexpr (Is<T, Storage, Tally, OtherEntry>) {
     auto& [a, b, c, d] = item;
     visit(a, b, c, d);
+  } else if constexpr (Is<T, Entry>) {
+    auto& [a, b, c, d, e] = item;
+    visit(a, b, c, d, e);
   } else if constexpr (Is<T, Machine>) {
     auto& [a, b, c, d, e, f, g, h, i] = item;
     visit(a, b, c, d, e, f, g, h, i);

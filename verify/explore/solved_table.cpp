@@ -153,9 +153,16 @@ void SolvedTable::for_each(const std::optional<Expr>& filter, const Visit& visit
   const auto fast = [&](FastRun& run) {
     Solver& solver = run.solver();
     TileClaims& compiled = run.claims();
-    compiled.aim_at(solve_samples(own), solver.cost(1).seconds);
+    Job solving = own;
+    solving.memory = run.prepare();
     // Nothing may be passed on from a run that is then given up, so such a plan is tried out first.
-    if (Discard discard; solver.may_give_up()) run_on_one_thread(own, solver, discard);
+    if (!questions_of(own).empty()) {
+      const Visit ignore = [](const Entry& /*entry*/) {};
+      FilterSink trial(compiled, ignore);
+      run_on_one_thread(solving, solver, trial);
+    } else if (Discard discard; solver.may_give_up()) {
+      run_on_one_thread(solving, solver, discard);
+    }
     bool has_visited = false;
     const Visit pass_on = [&](const Entry& entry) {
       has_visited = true;
@@ -163,18 +170,13 @@ void SolvedTable::for_each(const std::optional<Expr>& filter, const Visit& visit
     };
     FilterSink sink(compiled, pass_on);
     try {
-      run_on_one_thread(own, solver, sink);
+      run_on_one_thread(solving, solver, sink);
     } catch (const NoAddressSpace& refusal) {
       if (has_visited) throw ResourceError(refusal.what());  // It is too late for another solver.
       throw;
     }
   };
-  const auto reference = [&](const std::string& /*reason*/) {
-    Evaluator evaluator(own.game);
-    for_each_reference_entry(own, [&](const Entry& entry) {
-      if (!filter || meets(evaluator, *filter, entry)) visit(entry);
-    });
-  };
+  const auto reference = [&](const std::string& /*reason*/) { for_each_reference_entry(own, filter, visit); };
   with_solver(own, {fast, reference});
 }
 

@@ -45,6 +45,15 @@ void append_options(std::string& text, const Game& game, const Analysis& analysi
   }
 }
 
+void append_others(std::string& text, const Game& game, const Entry& entry) {
+  text += R"(,"others":[)";
+  for (const OtherEntry& other : entry.others) {
+    start_entry(text, game, {other.position, other.is_p, other.grundy});
+    text += R"(,"play":")" + play_word(other.play) + "\"}";
+  }
+  text += entry.has_more_others ? R"(],"more_others":true)" : R"(],"more_others":false)";
+}
+
 template <class T>
 Json or_null(bool is_present, const T& value) {
   return is_present ? Json(value) : Json();
@@ -84,6 +93,7 @@ void append_claims(std::string& text, const TableReport& table) {
     text += (i == 0 ? "{" : ",{") + fields_of(claim) + R"(,"counterexamples":[)";
     for (const Entry& entry : result.counterexamples) {
       start_entry(text, table.job.game, entry);
+      if (!entry.others.empty()) append_others(text, table.job.game, entry);
       text += '}';
     }
     text += "]}";

@@ -67,6 +67,16 @@ std::string reason(const TableSpec& spec, const Analysis& analysis) {
                      move_words(spec.game, analysis.entry.position, win->played));
 }
 
+std::string other_lines(const TableSpec& spec, const Entry& entry) {
+  std::string text;
+  for (const OtherEntry& other : entry.others) {
+    if (entry.has_more_others && &other == &entry.others.back()) text += "        and more, of which the last is:\n";
+    text += fmt::format("        read: {}{}\n", entry_words(spec.game, {other.position, other.is_p, other.grundy}),
+                        other.play == spec.play ? "" : fmt::format(" in {} play", play_word(other.play)));
+  }
+  return text;
+}
+
 std::string counterexample_lines(const TableReport& table, std::size_t index) {
   const Phase phase("listing counterexamples");
   const ClaimResult& claim = table.result.tally.claims[index];
@@ -76,6 +86,7 @@ std::string counterexample_lines(const TableReport& table, std::size_t index) {
     pulse();
     text += fmt::format("      {}{}\n", entry_words(table.job.game, claim.counterexamples[i]),
                         i < analyses.size() ? ": " + reason(table.job, analyses[i]) : "");
+    text += other_lines(table.job, claim.counterexamples[i]);
   }
   if (analyses.size() < claim.counterexamples.size()) {
     text += "      Reasons that would take long to find are left out; `bouton query` gives them.\n";

@@ -11,7 +11,7 @@
 #include "core/table/checkpoint_file.h"
 #include "core/table/packing.h"
 #include "core/table/reader.h"
-#include "verify/check/tally.h"
+#include "verify/check/other_values.h"
 
 namespace bouton {
 namespace {
@@ -106,25 +106,50 @@ bool is_there(const fs::path& path) {
   return fs::exists(path, error) || error;  // Opening it then says what is wrong.
 }
 
-void encode_tally(Encoder& encoder, const Tally& tally) {
+std::optional<Int> decode_grundy(Decoder& decoder) {
+  const Int grundy = decoder.number(-1);
+  return grundy >= 0 ? std::optional(grundy) : std::nullopt;
+}
+
+void encode_others(Encoder& encoder, const Entry& entry) {
+  encoder.flag(entry.has_more_others).count(entry.others.size());
+  for (const OtherEntry& other : entry.others) {
+    encode_position(encoder, other.position);
+    encoder.flag(other.play == Play::kMisere).flag(other.is_p).number(other.grundy.value_or(-1));
+  }
+}
+
+void decode_others(Decoder& decoder, const Game& game, Entry& entry) {
+  entry.has_more_others = decoder.flag();
+  for (std::size_t left = decoder.length(); left > 0; --left) {
+    entry.others.push_back({decode_position(decoder, game), decoder.flag() ? Play::kMisere : Play::kNormal,
+                            decoder.flag(), decode_grundy(decoder)});
+  }
+}
+
+// Other positions are written only for a job that reads some, so the files of earlier releases have this form too.
+void encode_tally(Encoder& encoder, const Job& job, const Tally& tally) {
+  const bool has_others = !questions_of(job).empty();
   encoder.count(tally.positions).count(tally.p_positions).word(tally.digest);
   for (const ClaimResult& claim : tally.claims) {
     encoder.count(claim.checked).count(claim.mismatches).count(claim.counterexamples.size());
     for (const Entry& entry : claim.counterexamples) {
       encode_position(encoder, entry.position);
       encoder.flag(entry.is_p).number(entry.grundy.value_or(-1));
+      if (has_others) encode_others(encoder, entry);
     }
   }
 }
 
 Tally decode_tally(Decoder& decoder, const Job& job) {
+  const bool has_others = !questions_of(job).empty();
   Tally tally{decoder.count(), decoder.count(), decoder.word(), std::vector<ClaimResult>(job.claims.size())};
   for (ClaimResult& claim : tally.claims) {
     claim.checked = decoder.count();
     claim.mismatches = decoder.count();
     for (std::size_t left = decoder.length(); left > 0; --left) {
-      claim.counterexamples.push_back({decode_position(decoder, job.game), decoder.flag(), std::nullopt});
-      if (const Int grundy = decoder.number(-1); grundy >= 0) claim.counterexamples.back().grundy = grundy;
+      claim.counterexamples.push_back({decode_position(decoder, job.game), decoder.flag(), decode_grundy(decoder)});
+      if (has_others) decode_others(decoder, job.game, claim.counterexamples.back());
     }
   }
   return tally;
@@ -144,7 +169,7 @@ std::uint64_t stored_fingerprint(const Storage& storage, bool checks_blocks) {
 
 void save_result(const Job& job, const std::string& identity, const JobResult& result) {
   Encoder head;
-  encode_tally(head.text(identity), result.tally);
+  encode_tally(head.text(identity), job, result.tally);
   head.count(result.threads).count(result.processes).text(result.solver).texts(result.paths).texts(result.notes);
   head.word(stored_fingerprint(job, false));
   write_checkpoint_file(job.checkpoint / kResultName, head.bytes());
@@ -300,7 +325,7 @@ Stage Stages::load(std::uint64_t slice) {
 void Stages::save(const Stage& stage) {
   Encoder head;
   head.text(identity_).text(plan_).count(section_at(stage.slice)).count(solver_.layer_count());
-  encode_tally(head, stage.tally);
+  encode_tally(head, job_, stage.tally);
   encode_directory(head, stage.blocks);
   write_checkpoint_file(file_of(section_at(stage.slice)), head.bytes(), solver_.frontier());
 }

@@ -12,8 +12,10 @@
 #include "core/base/pulse.h"
 #include "core/base/wording.h"
 #include "core/solve/candidates.h"
+#include "core/table/lagging_solver.h"
 #include "core/table/replay.h"
 #include "verify/run/checkpoint.h"
+#include "verify/run/other_bounds.h"
 #include "verify/run/reference_run.h"
 #include "verify/run/stored_run.h"
 
@@ -21,6 +23,7 @@ namespace bouton {
 namespace {
 
 constexpr std::size_t kMaxPlans = 6;
+constexpr int kMaxWidenings = 24;
 constexpr double kSecondsWorthAWarning = 10;
 
 struct Choice {
@@ -36,6 +39,8 @@ struct Setbacks {
   std::set<Offset> known_moves;
   std::set<std::string> given_up;  // names of solvers
   std::string reason;
+  std::optional<Bounds> bounds;  // for the solver, where the forecast for other positions was wrong
+  int widenings_left = kMaxWidenings;
 };
 
 constexpr const char* kNoAddressSpace = "the tables of the fast solver would not fit the address space";
@@ -56,17 +61,32 @@ bool fits(const Resources& resources, const JobEstimate& estimate) {
 // a setback, so do those that cannot give up.
 Candidates candidates_for(const Job& job, const Setbacks& setbacks) {
   const bool has_setback = !setbacks.reason.empty();
-  Candidates found = find_candidates(
-      {job.game, job.bounds, job.play, job.grundy, setbacks.known_moves, nullptr, {}, !job.store_table.empty()},
-      has_setback || has_stages(job.checkpoint));
+  const auto up_to = [&](const Bounds& bounds) {
+    return find_candidates(
+        {job.game, bounds, job.play, job.grundy, setbacks.known_moves, nullptr, {}, !job.store_table.empty()},
+        has_setback || has_stages(job.checkpoint));
+  };
+  Candidates found = up_to(job.bounds);
+  if (!questions_of(job).empty()) {
+    const Bounds wider = setbacks.bounds ? *setbacks.bounds : bounds_for_reads(job, *found.solvers[0]);
+    try {
+      if (wider != job.bounds) found = up_to(wider);
+    } catch (const RuleError&) {
+      // Only a search can tell whether what the claims read leads there.
+    } catch (const NoFastPath&) {
+      // It may also be that they read little out there.
+    }
+  }
   std::erase_if(found.solvers, [&](const auto& solver) { return setbacks.given_up.contains(solver->name()); });
   if (found.solvers.empty()) throw NoFastPath(setbacks.reason);
   if (has_setback)
     std::stable_partition(found.solvers.begin(), found.solvers.end(),
                           [](const auto& solver) { return !solver->may_give_up(); });
   if (has_stages(job.checkpoint))
-    std::stable_partition(found.solvers.begin(), found.solvers.end(),
-                          [&](const auto& solver) { return !Stages(job, *solver).slices().empty(); });
+    std::stable_partition(found.solvers.begin(), found.solvers.end(), [&](const auto& solver) {
+      FastRun run(job, *solver);
+      return !Stages(job, run.solver()).slices().empty();
+    });
   return found;
 }
 
@@ -80,6 +100,7 @@ bool is_search_quicker(const Job& job, Solver& solver, const JobEstimate& fast) 
   constexpr double kLeastSeconds = 0.1;
   constexpr double kLeastExcess = 1000;
   constexpr double kMargin = 2;
+  if (solver.grid().bounds() != job.bounds) return false;  // The search's forecast knows nothing of other positions.
   if (fast.seconds < kLeastSeconds || region_of(solver) < kLeastExcess * fast.entries || has_stages(job.checkpoint))
     return false;
   const JobEstimate search = estimate_reference(job);
@@ -95,7 +116,7 @@ Choice choose(const Job& job, const Setbacks& setbacks) {
   try {
     Candidates found = candidates_for(job, setbacks);
     for (std::unique_ptr<Solver>& solver : found.solvers) {
-      auto run = std::make_unique<FastRun>(job, *solver);
+      auto run = std::make_unique<FastRun>(job, *solver, setbacks.widenings_left > 0);
       const JobEstimate own = run->estimate();
       if (is_search_quicker(job, *solver, own))
         return {nullptr, "play reaches only a small part of the region that a fast solver would fill",
@@ -196,6 +217,18 @@ void with_solver(const Job& job, const Runners& runners) {
     if (!choice.solver) return runners.reference(choice.reason);
     try {
       return runners.fast(*choice.run);
+    } catch (const InnerRuleError&) {
+      if (choice.solver->grid().bounds() == job.bounds) throw;
+      // It may be where nothing that is read can lead. So the table shrinks back, and a search does the rest.
+      setbacks.bounds = job.bounds;
+      setbacks.widenings_left = 0;
+      continue;
+    } catch (const ReadTooFar& read) {
+      const Bounds& tried = choice.solver->grid().bounds();
+      const Bounds wider = read.widened(tried, job.game.sorted);
+      setbacks.widenings_left = wider == tried || wider == setbacks.bounds ? 0 : setbacks.widenings_left - 1;
+      setbacks.bounds = wider;
+      continue;
     } catch (const UnplannedMove& move) {
       setbacks.reason = move.what();
       const bool is_news = !move.taken().empty() && setbacks.known_moves.insert(move.taken()).second;

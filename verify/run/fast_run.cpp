@@ -63,10 +63,34 @@ void finish_for_checkpoint(bool has_checkpoint, FunctionRef<void()> work) {
   work();
 }
 
+// As far as a short search goes. A stored table is taken as it is.
+void confirm_others(const Job& job, const std::vector<Entry>& counterexamples) {
+  constexpr std::uint64_t kMaxMoves = 20'000;
+  constexpr std::uint64_t kMemory = std::uint64_t{1} << 26;
+  if (!job.read_table.empty()) return;
+  OtherSearch search(job, kMemory, kMaxMoves);
+  try {
+    for (const Entry& entry : counterexamples) {
+      for (const OtherEntry& other : entry.others) {
+        if (!has_value(other, search.value(other.position, other.play)))
+          fail_second_opinion("the fast solver and the reference solver", job.game, other.position);
+      }
+    }
+  } catch (const ReferenceSolver::OutOfMoves&) {
+    // The rest are too far.
+  } catch (const RuleError&) {
+    // A fault among moves that the run had no need of does not undo its result.
+  }
+}
+
 void confirm_counterexamples(const Job& job, const Tally& tally) {
   const Phase phase("confirming counterexamples");
   Evaluator evaluator(job.game);
   for (std::size_t claim = 0; claim < job.claims.size(); ++claim) {
+    if (!questions_of(*job.game.rules, job.claims[claim]).empty()) {
+      confirm_others(job, tally.claims[claim].counterexamples);  // The checker has had them judged already.
+      continue;
+    }
     for (const Entry& entry : tally.claims[claim].counterexamples) {
       pulse();
       if (judge(evaluator, job.claims[claim], entry) == Verdict::kMismatch) continue;
@@ -77,12 +101,13 @@ void confirm_counterexamples(const Job& job, const Tally& tally) {
 
 }  // namespace
 
-FastRun::FastRun(const Job& job, Solver& solver)
+FastRun::FastRun(const Job& job, Solver& solver, bool may_widen)
     : job_(job),
-      solver_(solver),
-      threads_(useful_threads(job, solver)),
       checking_(job),
-      claims_(checking_, solver.grid(), solver.walk().framing()) {}
+      claims_(checking_, solver.grid(), solver.walk().framing()),
+      others_(job, solver, claims_.others(), may_widen),
+      solver_(others_.solver()),
+      threads_(useful_threads(job, solver_)) {}
 
 JobEstimate FastRun::estimate() const {
   const Layout& layout = solver_.grid().layout();
@@ -90,13 +115,35 @@ JobEstimate FastRun::estimate() const {
   for (const Axis& axis : layout.axes) states *= axis.is_state ? static_cast<double>(axis.size) : 1;
   const double entries = states * count_piles(job_.bounds, job_.game.piles, job_.game.sorted);
   const Solver::Cost cost = solver_.cost(threads_);
-  return {entries, cost.memory + claims_.memory(threads_), cost.seconds + claims_.seconds(entries), cost.unused};
+  const Solver::Cost& others = others_.cost();
+  return {entries, cost.memory + others.memory + claims_.memory(threads_),
+          cost.seconds + others.seconds + claims_.seconds(entries), cost.unused + others.unused};
+}
+
+std::uint64_t FastRun::prepare() {
+  claims_.aim_at(solve_samples(job_), solver_.cost(1).seconds);
+  const auto memory = static_cast<double>(job_.memory);
+  const double taken = others_.prepare(std::max(memory - estimate().memory, 0.0)) + others_.cost().memory;
+  return job_.memory - static_cast<std::uint64_t>(std::min(taken, memory));
+}
+
+void FastRun::run_into(Sink& sink) {
+  solver_.allocate(job_.memory, threads_);
+  std::vector<std::unique_ptr<Solver::Worker>> workers(threads_);
+  Pipeline::Work work;
+  work.end_slice = solver_.walk().slice_count();
+  work.batch_at = [&](std::uint64_t first) { return solver_.batch_at(first); };
+  work.solve_slice = [&](int thread, std::uint64_t slice, Turn& turn) {
+    const auto stop = cancellable(job_.should_stop);
+    if (!workers[thread]) workers[thread] = solver_.make_worker();
+    workers[thread]->solve_slice(slice, turn, sink);
+  };
+  Pipeline::run(threads_, work);
 }
 
 JobResult FastRun::run(const Driver& driver) {
   leave_to_checkers(checking_, estimate().memory, threads_);
-  claims_.aim_at(solve_samples(job_), solver_.cost(1).seconds);
-  solver_.allocate(job_.memory, threads_);
+  solver_.allocate(prepare(), threads_);
   std::optional<Keeper> keeper;
   if (!driver) keeper.emplace(job_, solver_, threads_);
   const bool has_checkpoint = keeper && !job_.checkpoint.empty();

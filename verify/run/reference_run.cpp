@@ -4,7 +4,7 @@
 
 #include "core/base/pulse.h"
 #include "core/base/restore.h"
-#include "verify/check/tally.h"
+#include "verify/check/other_values.h"
 #include "verify/check/watch.h"
 #include "verify/run/reach.h"
 #include "verify/run/stored_run.h"
@@ -71,9 +71,15 @@ JobEstimate estimate_reference(const TableSpec& spec) {
           solved * (options + 10) * (kSecondsForMove + game.piles * kSecondsForPileOfMove)};
 }
 
-void for_each_reference_entry(const Job& job, const std::function<void(const Entry&)>& visit) {
+void for_each_reference_entry(const Job& job, const std::optional<Expr>& filter,
+                              const std::function<void(const Entry&)>& visit) {
   Watch watch(job);
-  for_each_entry_of(job, *make_scalar_source(job), watch, visit);
+  const std::unique_ptr<ScalarSource> source = make_scalar_source(job);
+  Evaluator evaluator(job.game);
+  evaluator.other_value() = source->answers();
+  for_each_entry_of(job, *source, watch, [&](const Entry& entry) {
+    if (!filter || meets(evaluator, *filter, entry)) visit(entry);
+  });
 }
 
 JobResult run_reference(const Job& job) {
@@ -85,6 +91,7 @@ JobResult run_reference(const Job& job) {
   leave_to_checkers(checking, job.read_table.empty() ? estimate_reference(job).memory : 0, 1);
   std::vector<SmallestEntries> smallest(job.claims.size(), SmallestEntries(checking));
   Evaluator evaluator(checking.game);
+  const bool reads_others = !questions_of(job).empty();
   Watch watch(job);
 
   const auto count = [&](const Entry& entry) {
@@ -101,12 +108,17 @@ JobResult run_reference(const Job& job) {
       if (verdict != Verdict::kMismatch) continue;
       ++tally.claims[claim].mismatches;
       watch.counterexample(job.claims[claim], entry);
-      smallest[claim].add(entry);
+      if (smallest[claim].would_keep(entry)) {
+        Entry noted = entry;
+        if (reads_others) judge_and_note(evaluator, job.claims[claim], job.play, noted);
+        smallest[claim].add(std::move(noted));
+      }
       result.partial = job.fail_fast;
     }
     if (result.partial) throw FailFast();
   };
   const std::unique_ptr<ScalarSource> source = make_scalar_source(job);
+  evaluator.other_value() = source->answers();
   try {
     for_each_entry_of(job, *source, watch, count);
   } catch (const FailFast&) {

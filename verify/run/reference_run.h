@@ -10,8 +10,9 @@ namespace bouton {
 
 JobEstimate estimate_reference(const TableSpec& spec);
 
-// Visits the entries inside the bounds, in lexicographic order.
-void for_each_reference_entry(const Job& job, const std::function<void(const Entry&)>& visit);
+// Visits the entries inside the bounds that meet the filter, in lexicographic order.
+void for_each_reference_entry(const Job& job, const std::optional<Expr>& filter,
+                              const std::function<void(const Entry&)>& visit);
 
 JobResult run_reference(const Job& job);
 

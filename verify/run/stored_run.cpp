@@ -7,7 +7,7 @@
 #include "core/solve/reference.h"
 #include "core/table/lookup.h"
 #include "core/table/replay.h"
-#include "verify/check/tally.h"
+#include "verify/check/other_values.h"
 #include "verify/run/fast_run.h"
 #include "verify/run/keeper.h"
 
@@ -42,6 +42,12 @@ class TableSource final : public ScalarSource {
     throw InputError(fmt::format("{} is outside the table {}", name, plain_line(job_.read_table)));
   }
 
+  // require_same_game has refused the other convention.
+  Int other_value(const Position& position, Question /*question*/) override {
+    const Entry found = entry(position);
+    return found.grundy.value_or(found.is_p ? 0 : 1);
+  }
+
   void finish(JobResult& result) override {
     result.solver = kStoredTableSolver;
     result.paths.clear();
@@ -56,11 +62,19 @@ class TableSource final : public ScalarSource {
 
 class SearchSource final : public ScalarSource {
  public:
-  explicit SearchSource(const Job& job) : job_(job), solver_(job.game, job.play, job.memory) {
+  explicit SearchSource(const Job& job)
+      : job_(job),
+        memory_(job.memory / (reads_opposite(job) ? 2 : 1)),
+        solver_(job.game, job.play, memory_),
+        opposite_(job, memory_) {
     if (!job.store_table.empty()) table_.emplace(job.store_table);
   }
 
   Entry entry(const Position& position) override { return entry_of(job_, position, solver_.grundy(position)); }
+
+  Int other_value(const Position& position, Question question) override {
+    return question.play == opposite(job_.play) ? opposite_.value(position, *question.play) : solver_.grundy(position);
+  }
 
   void finish(JobResult& result) override {
     if (!table_ || result.partial) return;
@@ -74,17 +88,26 @@ class SearchSource final : public ScalarSource {
 
  private:
   const Job& job_;
+  std::uint64_t memory_;
   ReferenceSolver solver_;
+  OtherSearch opposite_;
   std::optional<TableWriter> table_;
 };
 
 // The checker would take a disagreement on these for a fault of the program.
 void compare_smallest_entries(const Job& job) {
   TableSource source(job);
-  for (const Entry& sample : solve_samples(job)) {
-    if (source.entry(sample.position) == sample) continue;
+  const auto require = [&](bool is_right, const Position& position) {
+    if (is_right) return;
     throw ResourceError(fmt::format("the table {} has a wrong entry for {}; `bouton audit` finds all such entries",
-                                    plain_line(job.read_table), describe(job.game, sample.position)));
+                                    plain_line(job.read_table), describe(job.game, position)));
+  };
+  const std::vector<Entry> samples = solve_samples(job);
+  for (const Entry& sample : samples)
+    require(source.entry(sample.position) == Entry{sample.position, sample.is_p, sample.grundy}, sample.position);
+  for (const Entry& sample : samples) {
+    for (const OtherEntry& other : sample.others)
+      require(has_value(other, source.other_value(other.position, {})), other.position);
   }
 }
 
@@ -113,6 +136,10 @@ void require_same_game(const StoredTable& table, const Job& job) {
   if (game.sorted != job.game.sorted) refuse(table, game.sorted ? "it is sorted" : "it is not sorted");
   if (header.play != job.play)
     refuse(table, header.play == Play::kNormal ? "it holds normal play only" : "it holds misere play only");
+  if (reads_opposite(job)) {
+    throw InputError(fmt::format("this reads {} play, which is outside the table {}", play_word(opposite(job.play)),
+                                 plain_line(table.file().path())));
+  }
   if (needs_grundy(job) && !header.has_grundy) {
     throw InputError(fmt::format("this needs Grundy values, and the table {} has none; `solve --grundy` stores them",
                                  plain_line(table.file().path())));
@@ -126,8 +153,9 @@ void with_stored_table(const Job& job, const Runners& runners) {
   table.check_blocks();
   if (!table.header().layout || job.engine == Engine::kReference) return runners.reference("");
   compare_smallest_entries(job);
+  const Bounds& bounds = questions_of(job).empty() ? job.bounds : table.header().bounds;
   try {
-    const std::unique_ptr<Solver> replay = make_replay(table, job.game, job.bounds, job.grundy);
+    const std::unique_ptr<Solver> replay = make_replay(table, job.game, bounds, job.grundy);
     FastRun run(job, *replay);
     if (run.estimate().memory <= static_cast<double>(job.memory)) return runners.fast(run);
   } catch (const NoFastPath&) {

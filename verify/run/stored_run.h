@@ -33,6 +33,11 @@ class ScalarSource {
  public:
   virtual ~ScalarSource() = default;
   virtual Entry entry(const Position& position) = 0;
+  virtual Int other_value(const Position& position, Question question) = 0;
+  // It lasts as long as the source does.
+  OtherValue answers() {
+    return [this](const Position& position, Question question) { return other_value(position, question); };
+  }
   // Names the source in the result, and writes Job::store_table.
   virtual void finish(JobResult& result) = 0;
 };

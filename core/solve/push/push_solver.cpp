@@ -41,6 +41,10 @@ class PushWalk final : public Walk {
     return scan_share * static_cast<double>(index_.start(key)) / static_cast<double>(index_.start(end_key_));
   }
   [[nodiscard]] std::unique_ptr<Cursor> make_cursor() const override { return tiles_.make_cursor(); }
+  [[nodiscard]] std::uint64_t cursor_slices_before(std::uint64_t slice) const override {
+    if (is_in_step()) return first_tile_slice(std::min(keys_of(slice).low, end_key_));
+    return slice - std::min(slice, scan_count());
+  }
 
   [[nodiscard]] bool is_in_step() const { return tile_slices_for_key_ > 0; }
   [[nodiscard]] Int end_key() const { return end_key_; }
