@@ -137,9 +137,9 @@ TEST(Sweep, TablesComeInAFixedOrderLessThoseRuledOut) {
 TEST(Sweep, EndsWithASummaryAndCitesOnlyWhatWasChecked) {
   const std::string full = run_text("verify bounded --piles 1..2 --set k=1..3 --max 9 --play normal");
   EXPECT_THAT(full, HasSubstr("Summary of 6 tables"));
-  EXPECT_THAT(full, HasSubstr("on 330 positions (1..2 piles, each at most 9, k=1..3)"));
+  EXPECT_THAT(full, HasSubstr("on 330 positions (1..2 piles, each at most 9, for 1 <= k <= 3)"));
   EXPECT_THAT(run_text("verify blocking --piles 1 --set k=1..2 --set n=2..3 --max 5"),
-              HasSubstr("(1 pile, at most 5, n=2, k=1; 1 pile, at most 5, n=3, k=1; 1 pile"));
+              HasSubstr("(1 pile, at most 5, for 2 <= n <= 3 and 1 <= k <= n - 1)"));
 }
 
 TEST(Sweep, AFaultNamesItsTableAfterTheResultsBeforeIt) {

@@ -3,12 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
-#include <set>
 
 #include "core/base/plain_text.h"
 #include "core/base/pulse.h"
 #include "verify/report/phrases.h"
+#include "verify/report/scope.h"
 
 namespace bouton {
 namespace {
@@ -47,55 +46,6 @@ std::vector<Citation> gather(const std::vector<TableReport>& tables) {
   return citations;
 }
 
-std::set<Value> values_in(const Citation& citation, const std::function<Value(const Game&)>& value_of) {
-  std::set<Value> values;
-  for (const TableReport* table : citation.tables) values.insert(value_of(table->job.game));
-  return values;
-}
-
-bool has_no_gap(const std::set<Value>& values) {
-  return values.size() == 1 || values.rbegin()->number() - values.begin()->number() + 1 == std::ssize(values);
-}
-
-std::string range_words(const std::set<Value>& values) {
-  return to_string(*values.begin()) + (values.size() > 1 ? ".." + to_string(*values.rbegin()) : "");
-}
-
-std::string scope_words(const std::string& piles, const TableSpec& spec, const std::string& params) {
-  return fmt::format("{} {}{}, {}{}", piles, spec.game.sorted ? "sorted " : "", piles == "1" ? "pile" : "piles",
-                     bounds_words(spec.bounds), params.empty() ? "" : ", " + params);
-}
-
-// "1..4 piles, each at most 63, k=1..5", but only if every such combination was checked, to the same bounds.
-std::optional<std::string> scope_as_ranges(const Citation& citation) {
-  const Job& last = citation.tables.back()->job;
-  const auto has_same_bounds = [&](const TableReport* table) {
-    const Bounds& bounds = table->job.bounds;
-    return bounds.total == last.bounds.total && pile_limit(bounds, 0) == pile_limit(last.bounds, 0);
-  };
-  const std::set<Value> piles = values_in(citation, [](const Game& game) { return Value(Int{game.piles}); });
-  if (!has_no_gap(piles) || !std::ranges::all_of(citation.tables, has_same_bounds)) return std::nullopt;
-
-  std::size_t combinations = piles.size();
-  std::vector<std::string> params;
-  for (std::size_t i = 0; i < last.game.params.size(); ++i) {
-    const std::set<Value> values = values_in(citation, [i](const Game& game) { return game.params[i]; });
-    if (values.size() > 1 && (values.begin()->is_list() || !has_no_gap(values))) return std::nullopt;
-    combinations *= values.size();
-    params.push_back(last.game.rules->params[i].name + "=" + range_words(values));
-  }
-  if (combinations != citation.tables.size()) return std::nullopt;
-  return scope_words(range_words(piles), last, joined(params, ", "));
-}
-
-std::string scope_as_list(const Citation& citation) {
-  std::vector<std::string> scopes;
-  for (const TableReport* table : citation.tables) {
-    scopes.push_back(scope_words(std::to_string(table->job.game.piles), table->job, params_words(table->job.game)));
-  }
-  return joined(scopes, "; ");
-}
-
 std::string sentence(const Citation& citation) {
   const Claim& claim = *citation.claim;
   const bool assumes_symmetry = std::ranges::any_of(citation.tables, [](const TableReport* table) {
@@ -105,30 +55,54 @@ std::string sentence(const Citation& citation) {
       "The claim {} ({}) was checked for the game {} in {} play on {} ({}) with bouton {}{}, and no counterexample "
       "was found.\n",
       claim.name, claim_words(claim), plain_line(citation.tables.front()->job.game.rules->name), play_word(claim.play),
-      counted(citation.checked, "position"), scope_as_ranges(citation).value_or(scope_as_list(citation)),
-      BOUTON_VERSION, assumes_symmetry ? ", assuming that the order of the piles does not matter" : "");
+      counted(citation.checked, "position"), scope_words(citation.tables), BOUTON_VERSION,
+      assumes_symmetry ? ", assuming that the order of the piles does not matter" : "");
 }
 
 }  // namespace
 
+std::vector<std::string> column_titles(const Job& job) {
+  return {"piles",
+          job.game.params.empty() ? "" : "params",
+          "play",
+          "bounds",
+          "positions",
+          "P-positions",
+          job.digest ? "digest" : "",
+          job.claims.empty() ? "" : "claims"};
+}
+
+std::vector<std::string> table_cells(const TableReport& table) {
+  pulse();
+  const Job& job = table.job;
+  const Tally& tally = table.result.tally;
+  return {std::to_string(job.game.piles),
+          params_words(job.game),
+          play_word(job.play),
+          bounds_words(job.bounds),
+          with_commas(tally.positions),
+          with_commas(tally.p_positions),
+          job.digest ? hex_digits(tally.digest) : "",
+          verdicts(table)};
+}
+
 std::string summary_text(const std::vector<TableReport>& tables) {
   const Job& first = tables.front().job;
-  const auto digest = [&](std::uint64_t value) { return first.digest ? hex_digits(value) : ""; };
-  std::vector<std::vector<std::string>> rows = {{"piles", first.game.params.empty() ? "" : "params", "play", "bounds",
-                                                 "positions", "P-positions", first.digest ? "digest" : "",
-                                                 first.claims.empty() ? "" : "claims"}};
-  for (const TableReport& table : tables) {
-    pulse();
-    const Job& job = table.job;
-    const Tally& tally = table.result.tally;
-    rows.push_back({std::to_string(job.game.piles), params_words(job.game), play_word(job.play),
-                    bounds_words(job.bounds), with_commas(tally.positions), with_commas(tally.p_positions),
-                    digest(tally.digest), verdicts(table)});
-  }
+  std::vector<std::vector<std::string>> rows = {column_titles(first)};
+  for (const TableReport& table : tables) rows.push_back(table_cells(table));
   const GrandTotals totals = totals_of(tables);
   rows.push_back({"all", "", "", "", with_commas(totals.positions), with_commas(totals.p_positions),
-                  digest(totals.digest), totals.checked > 0 ? counted(totals.mismatches, "counterexample") : ""});
-  return fmt::format("Summary of {}:\n{}", counted(tables.size(), "table"), aligned_columns(rows, "rlllrrll"));
+                  first.digest ? hex_digits(totals.digest) : "",
+                  totals.checked > 0 ? counted(totals.mismatches, "counterexample") : ""});
+  return fmt::format("Summary of {}:\n{}", counted(tables.size(), "table"), aligned_columns(rows, kColumnAlignment));
+}
+
+std::string totals_text(const std::vector<TableReport>& tables) {
+  const GrandTotals totals = totals_of(tables);
+  std::vector<std::string> parts = {counted(totals.positions, "position"), counted(totals.p_positions, "P-position")};
+  if (tables.front().job.digest) parts.push_back("digest " + hex_digits(totals.digest));
+  if (totals.checked > 0) parts.push_back(counted(totals.mismatches, "counterexample"));
+  return fmt::format("Summary of {}: {}\n", counted(tables.size(), "table"), joined(parts, ", "));
 }
 
 std::string citation_text(const std::vector<TableReport>& tables) {

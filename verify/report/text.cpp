@@ -43,19 +43,6 @@ std::string move_paths(const Game& game, const std::vector<std::string>& paths) 
   return text;
 }
 
-std::string notes(const TableReport& table) {
-  std::string text;
-  for (const std::string& note : table.result.notes) text += field("note", note);
-  if (table.symmetry == Symmetry::kAssumed) {
-    text += field("symmetry", table.job.game.sorted
-                                  ? "tested on small positions, and assumed beyond them"
-                                  : "tested on small positions, and assumed beyond them; only --sorted relies on it");
-  }
-  if (!table.skipped_claims.empty()) text += field("not run", left_out_words(table));
-  if (table.result.partial) text += field("partial", "--fail-fast stopped this table, so its counts are partial");
-  return text;
-}
-
 std::string reason(const TableSpec& spec, const Analysis& analysis) {
   const std::vector<SolvedOption>& options = analysis.options;
   if (options.empty()) return fmt::format("there is no move, in {} play", play_word(spec.play));
@@ -94,23 +81,6 @@ std::string counterexample_lines(const TableReport& table, std::size_t index) {
   return text;
 }
 
-std::string verdict_lines(const TableReport& table, std::size_t index, const Colours& colours) {
-  const Claim& claim = table.job.claims[index];
-  const ClaimResult& result = table.result.tally.claims[index];
-  const ClaimVerdict verdict = verdict_of(result, table.result);
-  const std::string word = verdict_word(verdict);
-  const std::string checked =
-      counted(result.checked, "position") + (claim.hypothesis ? " that met the hypothesis" : "");
-  if (verdict == ClaimVerdict::kHolds) return fmt::format("    {}: checked on {}\n", colours.good(word), checked);
-  if (verdict == ClaimVerdict::kNotChecked)
-    return fmt::format("    {}: no position met the hypothesis\n", colours.doubtful(word));
-  if (verdict == ClaimVerdict::kUnfinished)
-    return fmt::format("    {}: stopped after {}\n", colours.doubtful(word), checked);
-  const std::string_view lead_in = table.result.partial ? "; the smallest found so far:" : "; the smallest:";
-  return fmt::format("    {}: {} among {}{}\n{}", colours.bad(word), counted(result.mismatches, "counterexample"),
-                     checked, result.counterexamples.empty() ? "" : lead_in, counterexample_lines(table, index));
-}
-
 std::string option_rows(const TableSpec& spec, const Analysis& analysis, bool only_winning) {
   std::vector<std::vector<std::string>> rows;
   for (const auto& [entry, played] : analysis.options) {
@@ -141,6 +111,42 @@ std::string names_field(std::string_view title, const std::vector<Named>& declar
 
 std::string field(std::string_view name, std::string_view value) { return fmt::format("  {:<10} {}\n", name, value); }
 
+std::vector<std::string> note_lines(const TableReport& table) {
+  std::vector<std::string> lines;
+  for (const std::string& note : table.result.notes) lines.push_back(field("note", note));
+  if (table.symmetry == Symmetry::kAssumed) {
+    lines.push_back(
+        field("symmetry", table.job.game.sorted
+                              ? "tested on small positions, and assumed beyond them"
+                              : "tested on small positions, and assumed beyond them; only --sorted relies on it"));
+  }
+  if (!table.skipped_claims.empty()) lines.push_back(field("not run", left_out_words(table)));
+  if (table.result.partial)
+    lines.push_back(field("partial", "--fail-fast stopped this table, so its counts are partial"));
+  return lines;
+}
+
+std::string claim_line(const Claim& claim) {
+  return fmt::format("  claim {}{}: {}\n", claim.name, attribution(claim), claim_words(claim));
+}
+
+std::string verdict_text(const TableReport& table, std::size_t index, const Colours& colours) {
+  const Claim& claim = table.job.claims[index];
+  const ClaimResult& result = table.result.tally.claims[index];
+  const ClaimVerdict verdict = verdict_of(result, table.result);
+  const std::string word = verdict_word(verdict);
+  const std::string checked =
+      counted(result.checked, "position") + (claim.hypothesis ? " that met the hypothesis" : "");
+  if (verdict == ClaimVerdict::kHolds) return fmt::format("{}: checked on {}\n", colours.good(word), checked);
+  if (verdict == ClaimVerdict::kNotChecked)
+    return fmt::format("{}: no position met the hypothesis\n", colours.doubtful(word));
+  if (verdict == ClaimVerdict::kUnfinished)
+    return fmt::format("{}: stopped after {}\n", colours.doubtful(word), checked);
+  const std::string_view lead_in = table.result.partial ? "; the smallest found so far:" : "; the smallest:";
+  return fmt::format("{}: {} among {}{}\n{}", colours.bad(word), counted(result.mismatches, "counterexample"), checked,
+                     result.counterexamples.empty() ? "" : lead_in, counterexample_lines(table, index));
+}
+
 std::string table_text(const TableReport& table, const Colours& colours, bool with_move_paths) {
   const Job& job = table.job;
   const Tally& tally = table.result.tally;
@@ -151,11 +157,9 @@ std::string table_text(const TableReport& table, const Colours& colours, bool wi
   if (job.digest) text += field("digest", hex_digits(tally.digest));
   text += field("solver", solver_words(table.result));
   if (with_move_paths) text += move_paths(job.game, table.result.paths);
-  text += notes(table);
+  text += joined(note_lines(table), "");
   for (std::size_t i = 0; i < job.claims.size(); ++i) {
-    const Claim& claim = job.claims[i];
-    text += fmt::format("  claim {}{}: {}\n", claim.name, attribution(claim), claim_words(claim));
-    text += verdict_lines(table, i, colours);
+    text += claim_line(job.claims[i]) + "    " + verdict_text(table, i, colours);
   }
   return text;
 }

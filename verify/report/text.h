@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "verify/check/explanation.h"
 #include "verify/explore/analysis.h"
@@ -12,6 +13,11 @@ namespace bouton {
 
 // A labelled line of a report.
 std::string field(std::string_view name, std::string_view value);
+
+// The parts of a table's report. A verdict comes with its counterexamples.
+std::vector<std::string> note_lines(const TableReport& table);
+std::string claim_line(const Claim& claim);
+std::string verdict_text(const TableReport& table, std::size_t index, const Colours& colours);
 
 std::string table_text(const TableReport& table, const Colours& colours, bool with_move_paths = true);
 

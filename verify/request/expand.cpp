@@ -70,11 +70,12 @@ std::vector<PlannedJob> job_for_each_convention(const RuleFile& rules, const std
   Job job{{}, {request, {}, texts}, resources_of(request), {}, {{}, {}, request.should_stop, {}}};
   job.grundy = request.grundy && !claims_use_grundy;
 
+  const auto settings = std::make_shared<const std::map<std::string, std::string>>(request.settings);
   std::vector<PlannedJob> tables;
   for (const ConventionClaims& convention : conventions) {
     job.play = convention.play;
     job.claims = convention.claims;
-    tables.push_back({job, std::nullopt, false, convention.skipped});
+    tables.push_back({job, std::nullopt, false, convention.skipped, settings});
   }
   return tables;
 }

@@ -50,6 +50,7 @@ struct PlannedJob {
   std::optional<Symmetry> symmetry;  // if the game is declared symmetric
   bool has_default_bounds = false;
   std::vector<SkippedClaim> skipped_claims;  // of its convention, and of one that got no table
+  std::shared_ptr<const std::map<std::string, std::string>> settings{};  // of the request, for a citation
 };
 
 // For a field that is not text. Faults are InputError.
