@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <deque>
 #include <set>
 
 namespace bouton {
@@ -36,17 +37,20 @@ class MoveLoops::Builder {
       fails_.push_back(want(fails));
       if (fails != kFalse) first_skip_depth_ = static_cast<int>(depth);
     }
-    for (const Term part : terms.conjuncts(terms.all({family.guard, grid.has_no_negative_pile(family.target)}))) {
-      guards_.push_back(want(assuming_ends(terms, part)));
-    }
+    // In the order in which they were made, so that the target is found only for moves that pass the `where`.
+    std::vector<Term> guards = terms.conjuncts(terms.all({family.guard, grid.has_no_negative_pile(family.target)}));
+    std::ranges::sort(guards);
+    for (const Term part : guards) guards_.push_back(want(assuming_ends(terms, part)));
     misplaced_ = want(terms.negation(assuming_ends(terms, lookup.is_placed)));
     for (const Term value : lookup.values) values_.push_back(want(value));
     for (const Landing& landing : family.landings) {
+      if (landing.planes->size() * grid.plane_count() > kMaxPairs)
+        throw NoFastPath("a move with no shape may choose among too many states");
       if (!only_positions) {
-        landings_.emplace_back(want(landing.when), landing.planes);
+        landings_.emplace_back(want(landing.when), *landing.planes);
         continue;
       }
-      for (const std::size_t plane : landing.planes) {
+      for (const std::size_t plane : *landing.planes) {
         // Its errors do not count here. The target is a cell of the region, and Validity stops the run at any such
         // error.
         Failures left_to_validity(terms);
@@ -58,7 +62,23 @@ class MoveLoops::Builder {
     needed_ = program_.needed_for(wanted_);
   }
 
-  void emit(int depth = 0) {
+  [[nodiscard]] const std::vector<Register>& needed() const { return needed_; }
+
+  // What is shared is computed before anything can be skipped, so later families find it ready.
+  void emit_all(const std::vector<bool>& is_shared, std::vector<bool>& is_ready) {
+    for (const Register at : needed_) {
+      if (is_ready[at]) done_.insert(at);
+    }
+    for (const Register at : needed_) {
+      if (!is_shared[at]) continue;
+      compute(at);
+      is_ready[at] = true;
+    }
+    emit(0);
+  }
+
+ private:
+  void emit(int depth) {
     std::vector<std::size_t> skips;
     test(Step::Kind::kUnsureIf, fails_[depth]);
     for (const Register guard : guards_) {
@@ -80,7 +100,6 @@ class MoveLoops::Builder {
     land(skips);
   }
 
- private:
   Register want(Term term) { return wanted_.emplace_back(program_.compile(term)); }
 
   // Drops the parts that only repeat a loop's ends, such as `t <= x`.
@@ -154,14 +173,35 @@ class MoveLoops::Builder {
 MoveLoops::MoveLoops(Grid& grid, std::span<const PlannedFamily* const> families, bool only_positions,
                      const std::function<Lookup(const Family&)>& lookup)
     : program_(grid.terms(), depth_of_slot) {
+  std::deque<Builder> builders;
   for (const PlannedFamily* planned : families) {
-    if (planned->family) Builder(*this, grid, *planned->family, only_positions, lookup(*planned->family)).emit();
+    if (planned->family) builders.emplace_back(*this, grid, *planned->family, only_positions, lookup(*planned->family));
   }
+  // Operations are total, so one may run where its family would have been skipped. A call may not end there.
+  std::vector<int> users(program_.size());
+  for (const Builder& builder : builders) {
+    for (const Register at : builder.needed()) ++users[at];
+  }
+  std::vector<bool> is_shared(program_.size());
+  for (Register at = 0; at < program_.size(); ++at) {
+    const Instruction& own = program_[at];
+    is_shared[at] = at == 0 || (users[at] > 1 && own.level == 0 && !is_call(own.op) && is_shared[own.x] &&
+                                is_shared[own.y] && is_shared[own.z]);
+  }
+  std::vector<bool> is_ready(program_.size());
+  for (Builder& builder : builders) builder.emit_all(is_shared, is_ready);
   for (Register at = 0; at < program_.size(); ++at) {
     const Instruction& instruction = program_[at];
-    if (instruction.op == Op::kVariable && instruction.level == 0) inputs_.emplace_back(instruction.value, at);
+    if (instruction.op != Op::kVariable || instruction.level != 0) continue;
+    if (instruction.value == kParameterSlot) {
+      own_index_ = at;
+    } else {
+      inputs_.emplace_back(instruction.value, at);
+    }
   }
 }
+
+Term own_index(Terms& terms) { return terms.variable(kParameterSlot, {}); }
 
 std::vector<std::string> describe_paths(const Plan& plan, const std::function<bool(const PlannedFamily&)>& uses_shapes,
                                         const std::function<std::string(const PlannedFamily&)>& own_path) {

@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -20,6 +21,9 @@ struct Lookup {
   Term is_placed = kTrue;
   std::vector<Term> values;
 };
+
+// The index of the cell in hand. An option's index is quicker to find from this than from all its coordinates.
+Term own_index(Terms& terms);
 
 enum class LoopResult : std::int32_t {
   kFinished,
@@ -53,6 +57,7 @@ class MoveLoops {
 
   // The slots to fill before a run, each with its register.
   [[nodiscard]] const std::vector<std::pair<int, Register>>& inputs() const { return inputs_; }
+  [[nodiscard]] std::optional<Register> index_input() const { return own_index_; }
 
   // `visit(leaf)` finds the leaf's values in `registers`, and returns true to stop.
   template <typename Visit>
@@ -92,6 +97,7 @@ class MoveLoops {
   std::vector<Step> steps_;
   std::vector<Leaf> leaves_;
   std::vector<std::pair<int, Register>> inputs_;
+  std::optional<Register> own_index_;
 };
 
 // For each move statement, how it is solved, given how each family is. `own_path` may name a way of the solver's own.

@@ -1,14 +1,18 @@
-// Move loops as x86-64 code. Each step becomes a few instructions; the busiest values of a family stay in processor
-// registers, and the others in the register file that the interpreter uses.
+// Move loops as x86-64 code. Each step becomes a few instructions; a value that only the next step reads stays in rax,
+// the busiest others of a nest of loops in processor registers, and the rest in the register file that the interpreter
+// uses.
 #include "core/loops/table_search.h"
 
 #ifdef BOUTON_HAS_XBYAK
 #include <xbyak/xbyak.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <span>
+#include <utility>
 
 #include "core/lanes/kernels.h"
 
@@ -17,7 +21,8 @@ namespace {
 
 using Step = MoveLoops::Step;
 
-constexpr std::size_t kMaxSteps = 1 << 16;
+constexpr Interval kIn31Bits{0, INT32_MAX};
+constexpr Interval kImmediate{-INT32_MAX, INT32_MAX};
 
 std::uint64_t place_of(const SearchInput& input, const MoveLoops::Leaf& leaf, std::size_t nth) {
   return input.places->index_at(leaf, nth, input.registers);
@@ -32,52 +37,97 @@ class Assembler final : public NativeCode, private Xbyak::CodeGenerator {
         goal_(goal),
         plane_stride_(form.plane_stride),
         value_of_zero_(form.value_of_zero),
-        labels_(loops.steps().size() + 1) {
+        labels_(loops.steps().size() + 1),
+        is_target_(labels_.size()),
+        is_passed_on_(labels_.size()) {
     setDefaultJmpNEAR(true);
-    choose_homes();
+    find_flow();
     for (const Xbyak::Reg64& saved : saved_) push(saved);
     mov(input_, rdi);
     mov(file_, ptr[input_ + offsetof(SearchInput, registers)]);
     mov(table_, ptr[input_ + offsetof(SearchInput, table)]);
-    for (std::size_t at = 0; at < loops.steps().size(); ++at) {
-      L(labels_[at]);
-      emit(loops.steps()[at]);
+    for (std::size_t at = 0, nest_end = 0; at < loops.steps().size(); ++at) {
+      const Step& step = loops.steps()[at];
+      if (at == nest_end) homes_.clear();
+      if (at >= nest_end && step.kind == Step::Kind::kEnter) choose_homes(at, nest_end = step.jump);
+      if (is_target_[at]) L(labels_[at]);
+      emit(at);
     }
     leave_with(labels_.back(), LoopResult::kFinished);
     leave_with(unsure_, LoopResult::kUnsure);
-    L(stopped_);
-    for (const auto& [at, home] : homes_) mov(in_file(at), home);
-    Xbyak::Label unused;
-    leave_with(unused, LoopResult::kStopped);
+    leave_with(stopped_, LoopResult::kStopped);
     readyRE();
   }
 
   [[nodiscard]] Function function() const override { return getCode<Function>(); }
 
  private:
-  // Loop variables first, since they are read the most; each keeps its home for the whole function.
-  void choose_homes() {
+  // A truth value that waits in the flags for a branch: that the last comparison holds, or that it does not.
+  struct Flags {
+    Op comparison = Op::kEqual;
+    bool holds = true;
+  };
+
+  [[nodiscard]] std::vector<Register> operands_of(const Step& step) const {
+    if (step.kind == Step::Kind::kCompute) return program_.operands_of(step.at);
+    if (step.kind == Step::Kind::kVisit) return loops_.leaf(step).values;
+    return {step.at, step.low, step.high};
+  }
+
+  // The operand that the step can take from the one before it. Register 0 stands for none, and is never computed.
+  [[nodiscard]] bool takes_from_rax(const Step& step, Register value) const {
+    if (step.kind == Step::Kind::kVisit) return plane_stride_ != 0 && loops_.leaf(step).values[0] == value;
+    if (step.kind != Step::Kind::kCompute)
+      return step.kind == Step::Kind::kSkipUnless || step.kind == Step::Kind::kUnsureIf;
+    const Instruction& next = program_[step.at];
+    return is_inline(next) && (next.x == value || (next.y == value && commutes(next.op)));
+  }
+
+  // A value is computed once for all families, or once in each before all that read it. So a read belongs to the last
+  // step that computed it.
+  void find_flow() {
+    const std::vector<Step>& steps = loops_.steps();
+    for (const Step& step : steps) is_target_[step.jump] = true;
+    std::vector<std::size_t> computed_at(program_.size(), steps.size());
+    std::vector<int> reads(steps.size() + 1);
+    for (std::size_t at = 0; at < steps.size(); ++at) {
+      for (const Register value : operands_of(steps[at])) {
+        const std::size_t source = computed_at[value];
+        is_passed_on_[source] =
+            ++reads[source] == 1 && source + 1 == at && !is_target_[at] && takes_from_rax(steps[at], value);
+      }
+      if (steps[at].kind == Step::Kind::kCompute) computed_at[steps[at].at] = at;
+    }
+  }
+
+  // For one nest of loops, outside which nothing reads what varies in it. The variables come first, since they are read
+  // the most, and then the values of the inner loops.
+  void choose_homes(std::size_t first, std::size_t end) {
     std::vector<Xbyak::Reg64> free{r13, r14, r15};
+    const std::vector<Step>& steps = loops_.steps();
     const auto calls_out = [&](const Step& step) {
       if (step.kind == Step::Kind::kVisit) return asks_for_places();
       return step.kind == Step::Kind::kCompute && !is_inline(program_[step.at]);
     };
-    if (std::none_of(loops_.steps().begin(), loops_.steps().end(), calls_out))
+    if (std::ranges::none_of(std::span(steps).subspan(first, end - first), calls_out))
       free.insert(free.end(), {rsi, rdi, r8, r9, r10, r11});
     for (const Step::Kind kind : {Step::Kind::kEnter, Step::Kind::kCompute}) {
-      for (const Step& step : loops_.steps()) {
-        if (step.kind != kind || program_[step.at].level == 0 || free.empty() || homes_.contains(step.at)) continue;
-        homes_.emplace(step.at, free.back());
+      for (std::size_t at = end; at-- > first && !free.empty();) {
+        if (steps[at].kind != kind || is_passed_on_[at] || program_[steps[at].at].level == 0) continue;
+        homes_.emplace(steps[at].at, free.back());
         free.pop_back();
       }
     }
   }
 
+  [[nodiscard]] static bool commutes(Op op) {
+    return op == Op::kAdd || op == Op::kMultiply || op == Op::kEqual || identity_of(op);
+  }
+  [[nodiscard]] static bool compares(Op op) { return op == Op::kLessEqual || op == Op::kEqual; }
+
   [[nodiscard]] bool is_inline(const Instruction& instruction) const {
-    if (is_division(instruction.op)) {
-      return program_[instruction.x].range.low >= 0 && program_[instruction.y].range.low >= 0;
-    }
-    return !is_costly(instruction.op) && !is_call(instruction.op);
+    if (is_division(instruction.op)) return program_[instruction.y].range.low >= 0;
+    return instruction.op == Op::kItem || (!is_costly(instruction.op) && !is_call(instruction.op));
   }
 
   Xbyak::Address in_file(Register at) { return qword[file_ + at * sizeof(Int)]; }
@@ -102,30 +152,73 @@ class Assembler final : public NativeCode, private Xbyak::CodeGenerator {
     ret();
   }
 
-  void emit(const Step& step) {
-    const auto compare_with_high = [&] { with(step.high, [&](const Xbyak::Operand& high) { cmp(rax, high); }); };
+  void emit(std::size_t at) {
+    const Step& step = loops_.steps()[at];
+    const bool has_operand = at > 0 && is_passed_on_[at - 1];
+    const Register operand = has_operand ? loops_.steps()[at - 1].at : 0;
     switch (step.kind) {
       case Step::Kind::kCompute:
-        compute(program_[step.at]);
-        return store(step.at);
+        if (flags_) {
+          flags_->holds = !flags_->holds;
+          return;
+        }
+        compute(program_[step.at], operand);
+        if (compares(program_[step.at].op)) {
+          if (only_decides(at)) return void(flags_ = Flags{program_[step.at].op, true});
+          program_[step.at].op == Op::kEqual ? sete(al) : setle(al);
+          movzx(eax, al);
+        }
+        if (!is_passed_on_[at]) store(step.at);
+        return;
       case Step::Kind::kEnter:
       case Step::Kind::kRepeat:
-        // The ends of a compiled loop are far from overflow.
-        load(rax, step.kind == Step::Kind::kEnter ? step.low : step.at);
-        if (step.kind == Step::Kind::kRepeat) inc(rax);
-        store(step.at);
-        compare_with_high();
-        return step.kind == Step::Kind::kEnter ? jg(labels_[step.jump]) : jle(labels_[step.jump]);
+        return count(step);
       case Step::Kind::kSkipUnless:
       case Step::Kind::kUnsureIf:
-        with(step.at, [&](const Xbyak::Operand& condition) { cmp(condition, 0); });
-        return step.kind == Step::Kind::kUnsureIf ? jne(unsure_) : je(labels_[step.jump]);
+        return branch(step, has_operand);
       case Step::Kind::kVisit:
-        return visit(loops_.leaf(step));
+        return visit(loops_.leaf(step), has_operand);
     }
   }
 
-  void compute(const Instruction& next) {
+  // The ends of a compiled loop are far from overflow. The file has the variable too, for whoever sees the loop stop.
+  void count(const Step& step) {
+    const bool has_home = homes_.contains(step.at);
+    const Xbyak::Reg64 variable = has_home ? homes_.at(step.at) : rax;
+    if (step.kind == Step::Kind::kEnter || !has_home)
+      load(variable, step.kind == Step::Kind::kEnter ? step.low : step.at);
+    if (step.kind == Step::Kind::kRepeat) inc(variable);
+    mov(in_file(step.at), variable);
+    with(step.high, [&](const Xbyak::Operand& high) { cmp(variable, high); });
+    step.kind == Step::Kind::kEnter ? jg(labels_[step.jump]) : jle(labels_[step.jump]);
+  }
+
+  // Whether the value goes straight to a branch, at most through a `not`.
+  [[nodiscard]] bool only_decides(std::size_t at) const {
+    if (!is_passed_on_[at]) return false;
+    const Step& next = loops_.steps()[at + 1];
+    if (next.kind != Step::Kind::kCompute) return next.kind != Step::Kind::kVisit;
+    return program_[next.at].op == Op::kNot && only_decides(at + 1);
+  }
+
+  void branch(const Step& step, bool has_operand) {
+    if (!flags_) {
+      has_operand ? test(rax, rax) : with(step.at, [&](const Xbyak::Operand& condition) { cmp(condition, 0); });
+      flags_ = Flags{Op::kEqual, false};
+    }
+    const bool is_unsure = step.kind == Step::Kind::kUnsureIf;
+    const Xbyak::Label& target = is_unsure ? unsure_ : labels_[step.jump];
+    const bool jumps_if_it_holds = flags_->holds == is_unsure;
+    if (flags_->comparison == Op::kEqual) {
+      jumps_if_it_holds ? je(target) : jne(target);
+    } else {
+      jumps_if_it_holds ? jle(target) : jg(target);
+    }
+    flags_.reset();
+  }
+
+  // A comparison leaves its result in the flags. `in_rax` is 0 if no operand is there.
+  void compute(Instruction next, Register in_rax) {
     if (!is_inline(next)) {
       load(rsi, next.x);
       load(rdx, next.y);
@@ -133,15 +226,35 @@ class Assembler final : public NativeCode, private Xbyak::CodeGenerator {
       mov(rax, reinterpret_cast<std::uintptr_t>(&apply_costly));
       return call(rax);
     }
-    load(rax, next.x);
+    if (in_rax == 0) load(rax, next.x);
+    if (in_rax != 0 && next.x != in_rax) std::swap(next.x, next.y);
+    if (next.op == Op::kItem) return look_up(ConstantList::at(program_[next.y].value), program_[next.x].range);
+    if (is_division(next.op) && divide_by_multiplying(next)) return;
     with(next.y, [&](const Xbyak::Operand& y) { combine(next, y); });
+  }
+
+  void look_up(const ConstantList& list, Interval index) {
+    const Interval ends = list.indices();
+    if (index.high > ends.high) {
+      mov(rcx, ends.high);
+      cmp(rax, rcx);
+      cmovg(rax, rcx);
+    }
+    if (index.low < ends.low) {
+      mov(rcx, ends.low);
+      cmp(rax, rcx);
+      cmovl(rax, rcx);
+    }
+    mov(rcx, reinterpret_cast<std::uintptr_t>(list.items<Int>().data()) -
+                 static_cast<std::uintptr_t>(ends.low) * sizeof(Int));
+    mov(rax, ptr[rcx + rax * sizeof(Int)]);
   }
 
   void combine(const Instruction& next, const Xbyak::Operand& y) {
     switch (next.op) {
       BOUTON_OTHER_OP_CASES
       if (!is_division(next.op)) unexpected_case();
-      return divide(next.op, y);
+      return divide(next, y);
       case Op::kAdd:
         return add(rax, y);
       case Op::kSubtract:
@@ -165,9 +278,7 @@ class Assembler final : public NativeCode, private Xbyak::CodeGenerator {
         return next.op == Op::kMin ? cmovg(rax, y) : cmovl(rax, y);
       case Op::kLessEqual:
       case Op::kEqual:
-        cmp(rax, y);
-        next.op == Op::kEqual ? sete(al) : setle(al);
-        return movzx(eax, al);
+        return cmp(rax, y);
       case Op::kSelect:
         test(rax, rax);
         load(rax, next.z);
@@ -175,16 +286,64 @@ class Assembler final : public NativeCode, private Xbyak::CodeGenerator {
     }
   }
 
-  // Neither operand is negative.
-  void divide(Op op, const Xbyak::Operand& y) {
-    Xbyak::Label done;
+  // The multiplier exceeds 2^shift / divisor by at most 1, so for a dividend below 2^31 the product exceeds the exact
+  // quotient by less than 1 / divisor. A multiple of the divisor first lifts a negative dividend.
+  bool divide_by_multiplying(const Instruction& next) {
+    const Interval dividend = program_[next.x].range;
+    const Int divisor = program_[next.y].value;
+    if (program_[next.y].op != Op::kConstant || divisor < 1 || divisor > INT32_MAX || !is_within(dividend, kImmediate))
+      return false;
+    const Int lift = (std::max<Int>(-dividend.low, 0) + divisor - 1) / divisor;
+    if (!is_within({lift * divisor, std::max<Int>(dividend.high, 0) + lift * divisor}, kIn31Bits)) return false;
+    const int shift = 31 + static_cast<int>(std::bit_width(static_cast<std::uint64_t>(divisor - 1)));
+    if (lift > 0) add(rax, static_cast<std::uint32_t>(lift * divisor));
+    mov(rcx, (Int{1} << shift) / divisor + 1);
+    imul(rcx, rax);
+    shr(rcx, shift);
+    if (next.op == Op::kDivide) {
+      lea(rax, ptr[rcx - static_cast<std::size_t>(lift)]);
+    } else {
+      imul(rcx, rcx, static_cast<int>(divisor));
+      sub(rax, rcx);
+    }
+    return true;
+  }
+
+  // The divisor is not negative. The quotient is rounded down, and 32 bits are quicker where they will do.
+  void divide(const Instruction& next, const Xbyak::Operand& y) {
     mov(rcx, y);
-    xor_(edx, edx);
+    if (is_within(program_[next.x].range, kIn31Bits) && is_within(program_[next.y].range, {1, INT32_MAX})) {
+      xor_(edx, edx);
+      div(ecx);
+    } else {
+      divide_any();
+    }
+    if (next.op == Op::kModulo) mov(rax, rdx);
+  }
+
+  void divide_any() {
+    Xbyak::Label done;
+    Xbyak::Label wide;
+    Xbyak::Label by_zero;
     test(rcx, rcx);
-    cmovz(rax, rdx);
-    jz(done);
-    div(rcx);
-    if (op == Op::kModulo) mov(rax, rdx);
+    jz(by_zero);
+    mov(rdx, rax);
+    or_(rdx, rcx);
+    shr(rdx, 32);
+    jnz(wide);
+    div(ecx);
+    jmp(done);
+    L(by_zero);
+    xor_(eax, eax);
+    xor_(edx, edx);
+    jmp(done);
+    L(wide);
+    cqo();
+    idiv(rcx);
+    test(rdx, rdx);
+    jns(done);
+    dec(rax);
+    add(rdx, rcx);
     L(done);
   }
 
@@ -192,10 +351,10 @@ class Assembler final : public NativeCode, private Xbyak::CodeGenerator {
     return plane_stride_ == 0 && (goal_ == Goal::kFindP || goal_ == Goal::kSeeValues);
   }
 
-  void visit(const MoveLoops::Leaf& leaf) {
+  void visit(const MoveLoops::Leaf& leaf, bool has_operand) {
     if (goal_ == Goal::kPlaceAll) return;
     if (plane_stride_ != 0) {
-      load(rax, leaf.values[0]);
+      if (!has_operand) load(rax, leaf.values[0]);
       cmp(rax, ptr[input_ + offsetof(SearchInput, end_index)]);
       jae(unsure_);
     }
@@ -260,6 +419,9 @@ class Assembler final : public NativeCode, private Xbyak::CodeGenerator {
   const std::vector<Xbyak::Reg64> saved_{rbx, rbp, r12, r13, r14, r15, rcx};
   std::map<Register, Xbyak::Reg64> homes_;
   std::vector<Xbyak::Label> labels_;
+  std::vector<bool> is_target_;     // of a jump
+  std::vector<bool> is_passed_on_;  // in rax or in the flags, to the one step that reads it
+  std::optional<Flags> flags_;
   Xbyak::Label unsure_;
   Xbyak::Label stopped_;
 };
@@ -272,8 +434,7 @@ std::unique_ptr<NativeCode> compile_native(const MoveLoops& loops, Goal goal, co
     return step.kind == Step::Kind::kCompute && is_call(loops.program()[step.at].op);
   };
   const std::vector<Step>& steps = loops.steps();
-  if (is_portable_instruction_set() || steps.size() > kMaxSteps || std::any_of(steps.begin(), steps.end(), may_throw))
-    return nullptr;
+  if (is_portable_instruction_set() || std::any_of(steps.begin(), steps.end(), may_throw)) return nullptr;
   try {
     return std::make_unique<Assembler>(loops, goal, form);
   } catch (const Xbyak::Error&) {

@@ -90,22 +90,23 @@ class LoopDriver {
  public:
   LoopDriver(const TableSearch& search, ScalarMachine& machine, OptionPlaces& places, void* table = nullptr);
 
-  // Whether the goal stops at an option of the cell with these coordinates.
-  bool finds(std::span<const Int> cell, std::uint64_t end_index = OptionPlaces::kNowhere) {
-    const LoopResult result = run_loops(cell, end_index);
-    if (result == LoopResult::kUnsure) return evaluate_all(cell);
+  // Whether the goal stops at an option of the cell with these coordinates and this index.
+  bool finds(std::span<const Int> cell, std::uint64_t index = OptionPlaces::kNowhere) {
+    const LoopResult result = run_loops(cell, index, index);
+    if (result == LoopResult::kUnsure) return evaluate(cell, search_.moves_);
     return result == LoopResult::kStopped ||
            (!search_.moves_without_loops_.empty() && evaluate(cell, search_.moves_without_loops_));
   }
 
-  // The two halves of `finds`.
-  LoopResult run_loops(std::span<const Int> cell, std::uint64_t end_index) {
-    for (const auto& [slot, at] : search_.loops_.inputs()) registers_[at] = cell[slot];
+  // The first half of `finds`, which leaves it to the caller if it is unsure.
+  LoopResult run_loops(std::span<const Int> cell, std::uint64_t index, std::uint64_t end_index) {
+    Int* const registers = registers_.data();
+    for (const auto& [slot, at] : search_.loops_.inputs()) registers[at] = cell[slot];
+    if (const std::optional<Register> at = search_.loops_.index_input()) registers[*at] = static_cast<Int>(index);
     seen_.clear();
     const SearchInput input{registers_.data(), table_, end_index, seen_.marks(), &places_};
     return function_ != nullptr ? function_(&input) : interpret(input);
   }
-  bool evaluate_all(std::span<const Int> cell) { return evaluate(cell, search_.moves_); }
 
   // As the last run left them.
   [[nodiscard]] Int value_of(Register at) const { return registers_[at]; }

@@ -53,10 +53,7 @@ void tighten(Inequalities& system);
 Inequalities eliminate(const Inequalities& system, std::size_t variable, bool* is_exact = nullptr);
 
 bool may_hold(Inequalities system);
-inline bool implies(Inequalities system, const Affine& claim) {
-  system.push_back(Affine{-1} - claim);
-  return !may_hold(std::move(system));
-}
+bool implies(const Inequalities& system, const Affine& claim);
 inline bool implies_zero(const Inequalities& system, const Affine& form) {
   return implies(system, form) && implies(system, -1 * form);
 }

@@ -6,6 +6,7 @@ namespace bouton {
 namespace {
 
 constexpr int kMaxTests = 600;
+constexpr int kMaxTestsApart = 4000;
 constexpr Int kLargestBound = Int{1} << 40;
 
 void append(Cases& all, Cases more) { std::ranges::move(more, std::back_inserter(all)); }
@@ -40,8 +41,9 @@ bool CaseSplitter::is_linear(Term term) {
 }
 
 void CaseSplitter::keep(Cases& kept, Case own, const Inequalities& more) {
-  if (++tests_ > kMaxTests) throw NoPieces("falls into too many linear pieces");
+  if (++tests_ > (sides_ == kApart ? kMaxTestsApart : kMaxTests)) throw TooManyCases();
   own.system = std::move(own.system) + more;
+  if (sides_ == kApart) tighten(own.system);
   if (may_hold(own.system + given_)) kept.push_back(std::move(own));
 }
 
@@ -67,6 +69,7 @@ Cases CaseSplitter::where(Cases cases, Term condition, bool holds) {
     for (const Term operand : node.operands) {
       if (needs_all) cases = where(std::move(cases), operand, holds);
       if (!needs_all) append(kept, where(cases, operand, holds));
+      if (!needs_all && sides_ == kApart) cases = where(std::move(cases), operand, !holds);
     }
     return needs_all ? cases : kept;
   }

@@ -22,15 +22,24 @@ struct Case {
 };
 using Cases = std::vector<Case>;
 
+class TooManyCases : public NoPieces {
+ public:
+  TooManyCases() : NoPieces("falls into too many linear pieces") {}
+};
+
 class CaseSplitter {
  public:
+  // The cases of one `or` are simplest if they may overlap. But overlaps multiply, where many compare the same piles.
+  enum Sides { kOverlapping, kApart };
+
   // What is `given` prunes cases, and does not become a part of them.
-  CaseSplitter(const Terms& terms, Inequalities given) : terms_(terms), given_(std::move(given)) {}
+  CaseSplitter(const Terms& terms, Inequalities given, Sides sides = kOverlapping)
+      : terms_(terms), given_(std::move(given)), sides_(sides) {}
 
   // Whether the cases of the term are exact.
   bool is_linear(Term term);
 
-  // These throw NoPieces if there are too many cases. Cases may overlap.
+  // These throw TooManyCases. Cases may overlap.
   Cases where(Cases cases, Term condition, bool holds = true);
   Cases resolve(Cases cases, Term term);
 
@@ -43,6 +52,7 @@ class CaseSplitter {
 
   const Terms& terms_;
   Inequalities given_;
+  Sides sides_;
   std::map<Term, bool> is_linear_;
   int tests_ = 0;
 };

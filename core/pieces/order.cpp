@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/plan/choose_layout.h"
+
 namespace bouton {
 namespace {
 
@@ -96,6 +98,21 @@ std::optional<CellOrder> find_order(const LinearGame& game, const Layout& layout
     }
   } while (next_weights(weights));
   return std::nullopt;
+}
+
+Layout layout_in(const CellOrder& order, const Grid& region) {
+  if (!order.weights.empty()) {
+    const std::vector<int> piles(order.axes.begin(), order.axes.begin() + region.game().piles);
+    return layout_with_shear(region.game(), region.bounds(), order.weights, piles);
+  }
+  const Layout& box = region.layout();
+  Layout layout = box;
+  for (std::size_t key = 0; key < order.axes.size(); ++key) {
+    layout.axes[key] = box.axes[order.axes[key]];
+    for (std::size_t i = 0; i < box.limits.size(); ++i)
+      layout.limits[i].weights[key] = box.limits[i].weights[order.axes[key]];
+  }
+  return layout;
 }
 
 std::optional<MultisetOrder> find_multiset_order(const LinearGame& game) {

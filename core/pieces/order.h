@@ -18,6 +18,9 @@ struct CellOrder {
 // The first `piles` axes are piles.
 std::optional<CellOrder> find_order(const LinearGame& game, const Layout& layout, std::size_t piles);
 
+// A layout of the region whose cells come in that order.
+Layout layout_in(const CellOrder& order, const Grid& region);
+
 // Multisets come in the lexicographic order of their piles, listed from the largest or from the smallest.
 enum class MultisetOrder { kLargestFirst, kSmallestFirst };
 

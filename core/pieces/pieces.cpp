@@ -69,8 +69,8 @@ class PieceMaker {
   }
 
   void add_move(std::size_t move, std::size_t plane) {
-    const std::optional<std::vector<Family>> families =
-        unroll_move(grid_, grid_.game().rules->moves[move], plane, std::max<Int>(kShortBinder, grid_.game().piles));
+    const std::optional<std::vector<Family>> families = unroll_move(
+        grid_, plane_sets_, grid_.game().rules->moves[move], plane, std::max<Int>(kShortBinder, grid_.game().piles));
     if (!families) throw NoPieces("has a binder over a list that depends on the position");
     for (const Family& family : *families) {
       rule_out_errors(family);
@@ -79,8 +79,12 @@ class PieceMaker {
       if (!CaseSplitter(terms_, game_.region).where({start_}, plain.short_stride).empty())
         throw NoPieces("takes multiples of what may not be positive");
       for (std::size_t landing = 0; landing < family.landings.size(); ++landing) {
-        Piece pattern{move, plane, family.landings[landing].planes, 0, {}, {}, {}, {}, {}};
-        add_pieces(plain, plain.landings[landing], std::move(pattern));
+        const Piece pattern{move, plane, *family.landings[landing].planes, 0, {}, {}, {}, {}, {}};
+        try {
+          add_pieces(CaseSplitter(terms_, game_.region), plain, plain.landings[landing], pattern);
+        } catch (const TooManyCases&) {
+          add_pieces(CaseSplitter(terms_, game_.region, CaseSplitter::kApart), plain, plain.landings[landing], pattern);
+        }
       }
     }
   }
@@ -107,8 +111,7 @@ class PieceMaker {
     for (const Term operand : terms_[term].operands) collect_variables(operand, seen, variables);
   }
 
-  void add_pieces(const PlainFamily& plain, Term landing, Piece pattern) {
-    CaseSplitter splitter(terms_, game_.region);
+  void add_pieces(CaseSplitter splitter, const PlainFamily& plain, Term landing, Piece pattern) {
     Cases cases{start_};
     if (plain.amount != kFalse) cases = splitter.resolve(splitter.resolve(cases, plain.amount), plain.stride);
     // The simplest come first, and prune the cases of the others.
@@ -144,6 +147,7 @@ class PieceMaker {
   Grid& grid_;
   Terms& terms_;
   StepSets step_sets_;
+  PlaneSets plane_sets_{grid_.layout()};
   Case start_;
   LinearGame game_;
 };

@@ -4,8 +4,6 @@
 #include <numeric>
 #include <optional>
 
-#include "core/plan/choose_planes.h"
-
 namespace bouton {
 namespace {
 
@@ -91,6 +89,15 @@ Layout ordered_layout(const Bounds& bounds, const std::vector<Offset>& moves, co
   return layout;
 }
 
+Layout with_shear(const Bounds& bounds, const std::vector<Int>& weights, const std::vector<int>& order) {
+  Layout layout;
+  layout.shear = weights;
+  for (const int pile : order)
+    layout.axes.push_back({false, pile, 0, largest_sum(bounds, weights) / weights[pile] + 1});
+  if (layout.axes[0].size > kMaxAxisSize) throw TooManyCells();
+  return layout;
+}
+
 // Where no order of the piles will do, the outermost coordinate becomes a weighted sum of them that no move raises.
 Layout sheared_layout(const Bounds& bounds, const std::vector<Offset>& moves, int piles) {
   std::vector<Int> weights(piles, 1);
@@ -103,14 +110,8 @@ Layout sheared_layout(const Bounds& bounds, const std::vector<Offset>& moves, in
     std::vector<int> order{static_cast<int>(unit - weights.begin())};
     std::vector<Offset> level = moves;
     std::erase_if(level, [&](const Offset& move) { return dot(weights, move) > 0; });
-    if (dot(weights, *worst) >= 0 && order_piles(bounds, level, piles, order)) {
-      Layout layout;
-      layout.shear = weights;
-      for (const int pile : order)
-        layout.axes.push_back({false, pile, 0, largest_sum(bounds, weights) / weights[pile] + 1});
-      if (layout.axes[0].size > kMaxAxisSize) throw TooManyCells();
-      return layout;
-    }
+    if (dot(weights, *worst) >= 0 && order_piles(bounds, level, piles, order))
+      return with_shear(bounds, weights, order);
     ++weights[std::max_element(worst->begin(), worst->end()) - worst->begin()];
   }
   throw UnplannedMove({});
@@ -142,6 +143,16 @@ Layout sorted_layout(const Bounds& bounds, int piles) {
   return layout;
 }
 
+Layout with_states(const Game& game, Layout layout, States states) {
+  choose_planes(game, layout, kMaxAxisSize, states);
+  if (layout.axes.size() > 1 && layout.axes[0].size > kMaxAxisSize) throw TooManyCells();
+  for (Limit& limit : layout.limits) limit.weights.resize(layout.axes.size());
+  // The margin leaves room for the planes and the padding of a table.
+  if (count_layout_cells(layout) * static_cast<double>(layout.planes.size()) > static_cast<double>(kMaxCells) / 64)
+    throw TooManyCells();
+  return layout;
+}
+
 }  // namespace
 
 bool leads_back(const Offset& offset) {
@@ -153,19 +164,18 @@ bool is_zero(const Offset& offset) {
   return std::all_of(offset.begin(), offset.end(), [](Int part) { return part == 0; });
 }
 
-Layout choose_layout(const Game& game, const Bounds& bounds, const std::set<Offset>& moves) {
+Layout choose_layout(const Game& game, const Bounds& bounds, const std::set<Offset>& moves, States states) {
   for (int pile = 0; pile < game.piles; ++pile) {
     if (pile_limit(bounds, pile) >= (game.piles == 1 && !game.sorted ? kMaxLonePile : kMaxAxisSize))
       throw TooManyCells();
   }
   Layout layout = game.sorted ? sorted_layout(bounds, game.piles) : box_layout(bounds, moves, game.piles);
-  choose_planes(game, layout, kMaxAxisSize);
-  if (layout.axes.size() > 1 && layout.axes[0].size > kMaxAxisSize) throw TooManyCells();
-  for (Limit& limit : layout.limits) limit.weights.resize(layout.axes.size());
-  // The margin leaves room for the planes and the padding of a table.
-  if (count_layout_cells(layout) * static_cast<double>(layout.planes.size()) > static_cast<double>(kMaxCells) / 64)
-    throw TooManyCells();
-  return layout;
+  return with_states(game, std::move(layout), states);
+}
+
+Layout layout_with_shear(const Game& game, const Bounds& bounds, const std::vector<Int>& weights,
+                         const std::vector<int>& order) {
+  return with_states(game, with_shear(bounds, weights, order), States::kFewAsPlanes);
 }
 
 }  // namespace bouton

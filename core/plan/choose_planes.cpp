@@ -10,9 +10,8 @@
 namespace bouton {
 namespace {
 
-constexpr std::size_t kMaxPlanes = 2048;
-// A move to any value of a state has a shape only in planes. Planning it takes time and memory as their count squared.
-constexpr std::size_t kMaxPlanesForAny = 4096;
+constexpr std::size_t kMaxPlanes = 1 << 15;
+constexpr std::size_t kMaxPlanesByChoice = 2048;  // where an axis would do
 constexpr Int kMaxValuesAsPlanes = 40;
 
 // The values that a state can have: either listed, or all integers of an interval.
@@ -59,8 +58,8 @@ bool is_ever_any(const RuleFile& rules, std::size_t state) {
   });
 }
 
-void multiply_planes(Layout& layout, const std::set<Value>& values, std::size_t most) {
-  if (layout.planes.size() * values.size() > most) throw NoFastPath("the states have too many values");
+void multiply_planes(Layout& layout, const std::set<Value>& values) {
+  if (layout.planes.size() * values.size() > kMaxPlanes) throw NoFastPath("the states have too many values");
   std::vector<std::vector<Value>> longer;
   for (const std::vector<Value>& plane : layout.planes) {
     for (const Value& value : values) {
@@ -73,7 +72,7 @@ void multiply_planes(Layout& layout, const std::set<Value>& values, std::size_t 
 
 }  // namespace
 
-void choose_planes(const Game& game, Layout& layout, Int max_axis_size) {
+void choose_planes(const Game& game, Layout& layout, Int max_axis_size, States kept) {
   assert(std::cmp_equal(layout.axes.size(), game.piles));
   const std::vector<State>& states = game.rules->states;
   Terms terms;
@@ -84,8 +83,9 @@ void choose_planes(const Game& game, Layout& layout, Int max_axis_size) {
 
   layout.planes = {{}};
   for (std::size_t state = 0; state < states.size(); ++state) {
-    const bool is_any = is_ever_any(*game.rules, state);
-    const std::size_t most = std::max(is_any ? kMaxPlanesForAny : kMaxPlanes, layout.planes.size());
+    // A move to any value of a state has a shape only in planes.
+    const bool needs_planes = layout.sorted || kept == States::kAllAsPlanes || is_ever_any(*game.rules, state);
+    const std::size_t most = std::max(needs_planes ? kMaxPlanes : kMaxPlanesByChoice, layout.planes.size());
     Domain domain;
     try {
       domain = domain_of(states[state].list, evaluator, terms);
@@ -96,7 +96,7 @@ void choose_planes(const Game& game, Layout& layout, Int max_axis_size) {
       const auto [low, high] = *domain.interval;
       const Int last = wrapping_subtract(high, low);
       if (last < 0 || last >= max_axis_size) throw NoFastPath("a state has too many values");
-      const bool prefers_planes = layout.sorted || states[state].is_pointer || is_any;
+      const bool prefers_planes = needs_planes || states[state].is_pointer;
       const bool fits_planes = (last + 1) * layout.planes.size() <= most;
       if (fits_planes && (last < kMaxValuesAsPlanes || prefers_planes)) {
         for (Int i = 0; i <= last; ++i) domain.listed.emplace(low + i);
@@ -107,7 +107,7 @@ void choose_planes(const Game& game, Layout& layout, Int max_axis_size) {
         domain.listed.emplace(0);
       }
     }
-    multiply_planes(layout, domain.listed, most);
+    multiply_planes(layout, domain.listed);
   }
 }
 

@@ -4,8 +4,10 @@
 
 namespace bouton {
 
+enum class States { kFewAsPlanes, kAllAsPlanes };
+
 // Completes a layout that has the axes of its piles. A state with few values gets a plane for each, so that it is a
 // constant to the planner; one with many gets an axis. Throws NoFastPath if there would be too many of either.
-void choose_planes(const Game& game, Layout& layout, Int max_axis_size);
+void choose_planes(const Game& game, Layout& layout, Int max_axis_size, States kept = States::kFewAsPlanes);
 
 }  // namespace bouton

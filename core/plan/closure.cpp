@@ -90,15 +90,28 @@ std::vector<Limit> pile_limits_of(const Layout& layout, std::size_t piles) {
   return limits;
 }
 
+Prover prover_for(Grid& grid, const Family& family) {
+  Terms& terms = grid.terms();
+  Prover prover(terms);
+  for (const Loop& loop : family.loops) prover.assume(terms.between(loop.low, loop.variable, loop.high));
+  prover.assume(terms.all({family.guard, grid.has_no_negative_pile(family.target)}));
+  return prover;
+}
+
 }  // namespace
+
+bool only_lowers(Grid& grid, const Family& family) {
+  Prover prover = prover_for(grid, family);
+  return std::ranges::equal(grid.position(0).piles, family.target.piles, [&](Term before, Term after) {
+    return before == after || prover.proves(exact_sum(grid.terms(), before, after, -1));
+  });
+}
 
 // The states need no proof: on piles of the region, the layout has every value of their lists.
 bool stays_in_region(Grid& grid, const Family& family) {
   if (family.guard == kFalse) return true;
   Terms& terms = grid.terms();
-  Prover prover(terms);
-  for (const Loop& loop : family.loops) prover.assume(terms.between(loop.low, loop.variable, loop.high));
-  prover.assume(terms.all({family.guard, grid.has_no_negative_pile(family.target)}));
+  Prover prover = prover_for(grid, family);
   const std::vector<Term> source = grid.position(0).piles;
   return std::ranges::all_of(pile_limits_of(grid.layout(), source.size()), [&](const Limit& limit) {
     std::optional<Term> spare = terms.constant(limit.most);

@@ -11,4 +11,7 @@ namespace bouton {
 // false although that is so.
 bool stays_in_region(Grid& grid, const Family& family);
 
+// Likewise, whether it raises no pile.
+bool only_lowers(Grid& grid, const Family& family);
+
 }  // namespace bouton

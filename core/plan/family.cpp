@@ -21,8 +21,9 @@ struct Binding {
 
 class Unroller {
  public:
-  Unroller(Grid& grid, const Move& move, std::size_t plane, Int longest_unrolled)
+  Unroller(Grid& grid, PlaneSets& plane_sets, const Move& move, std::size_t plane, Int longest_unrolled)
       : grid_(grid),
+        plane_sets_(plane_sets),
         terms_(grid.terms()),
         move_(move),
         source_(grid.position(plane)),
@@ -239,6 +240,19 @@ class Unroller {
       if (axis.is_state && is_free[axis.index]) throw NotSymbolic();
       if (axis.is_state) is_free[axis.index] = true;
     }
+    std::vector<Value> fixed;
+    for (std::size_t state = 0; state < is_free.size(); ++state) {
+      if (is_free[state]) continue;
+      std::optional<Value> value = evaluator_.to_value(family.target.state[state]);
+      if (!value) return find_varying_landings(family, is_free);
+      fixed.push_back(std::move(*value));
+    }
+    if (Planes planes = plane_sets_.with(is_free, fixed)) family.landings.push_back({kTrue, std::move(planes)});
+  }
+
+  void find_varying_landings(Family& family, const std::vector<bool>& is_free) {
+    const Layout& layout = grid_.layout();
+    if (layout.planes.size() * layout.planes.size() > kMaxPairs) throw NotSymbolic();
     std::vector<std::map<Value, Term>> matches(is_free.size());
     std::map<Term, std::vector<std::size_t>> planes_by_condition;
     for (std::size_t plane = 0; plane < layout.planes.size(); ++plane) {
@@ -252,7 +266,8 @@ class Unroller {
       }
       if (when != kFalse) planes_by_condition[when].push_back(plane);
     }
-    for (auto& [when, planes] : planes_by_condition) family.landings.push_back({when, std::move(planes)});
+    for (auto& [when, planes] : planes_by_condition)
+      family.landings.push_back({when, std::make_shared<const std::vector<std::size_t>>(std::move(planes))});
   }
 
   // Where a state's list depends on the piles, a move out of the layout may lead to a state that has no plane yet.
@@ -283,6 +298,7 @@ class Unroller {
   }
 
   Grid& grid_;
+  PlaneSets& plane_sets_;
   Terms& terms_;
   const Move& move_;
   SymbolicPosition source_;
@@ -298,10 +314,11 @@ class Unroller {
 
 }  // namespace
 
-std::optional<std::vector<Family>> unroll_move(Grid& grid, const Move& move, std::size_t plane, Int longest_unrolled) {
+std::optional<std::vector<Family>> unroll_move(Grid& grid, PlaneSets& plane_sets, const Move& move, std::size_t plane,
+                                               Int longest_unrolled) {
   assert(plane < grid.plane_count());
   try {
-    return Unroller(grid, move, plane, longest_unrolled).run();
+    return Unroller(grid, plane_sets, move, plane, longest_unrolled).run();
   } catch (const NotSymbolic&) {
     return std::nullopt;
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/plan/grid.h"
+#include "core/plan/plane_sets.h"
 
 namespace bouton {
 
@@ -19,7 +20,7 @@ struct Loop {
 // Where `when` holds, the move leads to each of these planes.
 struct Landing {
   Term when = kTrue;
-  std::vector<std::size_t> planes;
+  Planes planes;
 };
 
 struct Family {
@@ -36,6 +37,7 @@ struct Family {
 // Unrolls the ranges that have at most `longest_unrolled` constant values. A binder's list may be a range, a list of
 // known length, or a comprehension, `if` or `let` made of those. Nothing if it is not, or there would be too many
 // families.
-std::optional<std::vector<Family>> unroll_move(Grid& grid, const Move& move, std::size_t plane, Int longest_unrolled);
+std::optional<std::vector<Family>> unroll_move(Grid& grid, PlaneSets& plane_sets, const Move& move, std::size_t plane,
+                                               Int longest_unrolled);
 
 }  // namespace bouton

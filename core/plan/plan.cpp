@@ -28,15 +28,16 @@ bool has_plain_ray(const PlannedFamily& planned) {
 // A guard may rule out staying put in a way that only a loop over the moves can see.
 std::optional<std::vector<Shape>> unless_staying(std::optional<std::vector<Shape>> shapes, std::size_t plane) {
   const auto may_stay = [plane](const Shape& shape) {
-    return is_zero(shape.base) && std::find(shape.planes.begin(), shape.planes.end(), plane) != shape.planes.end();
+    return is_zero(shape.base) && std::ranges::binary_search(*shape.planes, plane);
   };
   if (shapes && std::any_of(shapes->begin(), shapes->end(), may_stay)) shapes.reset();
   return shapes;
 }
 
-std::vector<PlannedFamily> plan_move(Grid& grid, StepSets& step_sets, std::size_t move, std::size_t plane,
-                                     Int unrolled) {
-  std::optional<std::vector<Family>> families = unroll_move(grid, grid.game().rules->moves[move], plane, unrolled);
+std::vector<PlannedFamily> plan_move(Grid& grid, StepSets& step_sets, PlaneSets& plane_sets, std::size_t move,
+                                     std::size_t plane, Int unrolled) {
+  std::optional<std::vector<Family>> families =
+      unroll_move(grid, plane_sets, grid.game().rules->moves[move], plane, unrolled);
   if (!families) return {{move, plane, std::nullopt, std::nullopt}};
   std::vector<PlannedFamily> planned;
   for (Family& family : *families) {
@@ -66,13 +67,14 @@ void interpret_failing_lists(std::vector<PlannedFamily>& all, StepSets& step_set
 
 std::vector<PlannedFamily> plan_families(Grid& grid) {
   StepSets step_sets(grid.terms(), grid.game());
+  PlaneSets plane_sets(grid.layout());
   std::vector<PlannedFamily> all;
   for (std::size_t move = 0; move < grid.game().rules->moves.size(); ++move) {
     for (std::size_t plane = 0; plane < grid.plane_count(); ++plane) {
       if (grid.valid(plane) == kFalse) continue;
-      auto planned = plan_move(grid, step_sets, move, plane, std::max<Int>(kShortRange, grid.game().piles));
+      auto planned = plan_move(grid, step_sets, plane_sets, move, plane, std::max<Int>(kShortRange, grid.game().piles));
       if (std::any_of(planned.begin(), planned.end(), has_no_shape)) {
-        auto unrolled = plan_move(grid, step_sets, move, plane, kLongestUnrolled);
+        auto unrolled = plan_move(grid, step_sets, plane_sets, move, plane, kLongestUnrolled);
         if (std::none_of(unrolled.begin(), unrolled.end(), has_no_shape)) planned = std::move(unrolled);
       }
       std::move(planned.begin(), planned.end(), std::back_inserter(all));
@@ -148,16 +150,16 @@ void drop_forward_shapes(Plan& plan) {
 
 }  // namespace
 
-Plan make_plan(const Game& game, const Bounds& bounds, std::set<Offset> seen) {
+Plan make_plan(const Game& game, const Bounds& bounds, std::set<Offset> seen, States states) {
   // Shapes depend on the region, and the region on the shapes, so go round until they agree.
   std::set<std::size_t> probed;
-  Layout layout = choose_layout(game, bounds, seen);
+  Layout layout = choose_layout(game, bounds, seen, states);
   for (int round = 0; round < kMaxRounds; ++round) {
     Plan plan{std::make_unique<Grid>(game, bounds, std::move(layout)), {}, false};
     plan.families = plan_families(*plan.grid);
     if (game.sorted) return plan;
     collect_moves(plan, seen, probed);
-    layout = choose_layout(game, bounds, seen);
+    layout = choose_layout(game, bounds, seen, states);
     if (layout != plan.grid->layout()) continue;
 
     drop_forward_shapes(plan);
@@ -169,6 +171,13 @@ Plan make_plan(const Game& game, const Bounds& bounds, std::set<Offset> seen) {
     return plan;
   }
   throw UnplannedMove({});
+}
+
+Plan plan_loops(const Game& game, const Bounds& bounds, Layout layout) {
+  Plan plan{std::make_unique<Grid>(game, bounds, std::move(layout)), {}, true};
+  plan.families = plan_families(*plan.grid);
+  for (PlannedFamily& planned : plan.families) planned.shapes.reset();
+  return plan;
 }
 
 }  // namespace bouton

@@ -7,6 +7,7 @@
 #include <set>
 #include <vector>
 
+#include "core/plan/choose_planes.h"
 #include "core/plan/shape.h"
 
 namespace bouton {
@@ -25,6 +26,10 @@ struct Plan {
 };
 
 // `seen` holds moves that an earlier plan did not expect. Throws NoFastPath.
-Plan make_plan(const Game& game, const Bounds& bounds, std::set<Offset> seen);
+Plan make_plan(const Game& game, const Bounds& bounds, std::set<Offset> seen, States states = States::kFewAsPlanes);
+
+// For a layout that was found in another way. A shape relies on a region that was made for it, so none is kept, and the
+// loops check that each option is an earlier cell of the region.
+Plan plan_loops(const Game& game, const Bounds& bounds, Layout layout);
 
 }  // namespace bouton

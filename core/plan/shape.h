@@ -24,7 +24,7 @@ struct Leg {
 struct Shape {
   Term guard = kTrue;
   Term target_guard = kTrue;
-  std::vector<std::size_t> planes;
+  Planes planes;
   Offset base;
   std::vector<Leg> legs;
 };

@@ -19,18 +19,24 @@ bool is_worth_pushing(Solver& pulling) {
   return pulling.cost(1).seconds > std::max(kSecondsOfReasoning, cells * kLeastSecondsForCell);
 }
 
-std::vector<std::string> causes_of_loops(const Plan& plan) {
+// By move.
+std::map<std::size_t, std::string> causes_of_loops(const Plan& plan) {
   std::map<std::size_t, bool> is_compiled;
   for (const PlannedFamily& planned : plan.families) {
     if (!planned.shapes) is_compiled.try_emplace(planned.move, true).first->second &= planned.family.has_value();
   }
-  std::vector<std::string> causes;
+  std::map<std::size_t, std::string> causes;
   for (const auto& [move, compiled] : is_compiled) {
-    causes.push_back(fmt::format("the move on line {} {}", plan.grid->game().rules->moves[move].where.line,
-                                 compiled ? "may be an error, or does not lead the same way from every position"
-                                          : "has a binder over a list that depends on the position, or is too long"));
+    causes[move] = fmt::format("the move on line {} {}", plan.grid->game().rules->moves[move].where.line,
+                               compiled ? "may be an error, or does not lead the same way from every position"
+                                        : "has a binder over a list that depends on the position, or is too long");
   }
   return causes;
+}
+
+// A solver may have a way of its own for a move with no shape.
+bool is_slow_path(const std::string& path) {
+  return path.find("loop over the moves") != std::string::npos || path.find("first winning move") != std::string::npos;
 }
 
 }  // namespace
@@ -41,8 +47,12 @@ Candidates find_candidates(const Problem& problem, bool tries_all) {
   std::exception_ptr no_plan;
   try {
     Plan plan = make_plan(problem.game, problem.bounds, problem.known_moves);
-    found.slow_causes = causes_of_loops(plan);
+    const std::map<std::size_t, std::string> causes = causes_of_loops(plan);
     solvers = pulling_solvers(problem, std::move(plan));
+    const std::vector<std::string> paths = solvers[0]->paths();
+    for (const auto& [move, cause] : causes) {
+      if (is_slow_path(paths[move])) found.slow_causes.push_back(cause);
+    }
     tries_all |= is_worth_pushing(*solvers[0]);
   } catch (const NoFastPath&) {
     no_plan = std::current_exception();
@@ -57,6 +67,10 @@ Candidates find_candidates(const Problem& problem, bool tries_all) {
     }
   } catch (const NoFastPath& obstacle) {
     no_push = fmt::format("nothing can be pushed from the P-positions: {}", obstacle.what());
+  }
+  if (tries_all && problem.grundy) {
+    if (auto solver = reasoned_solver(problem, solvers.empty() ? nullptr : &solvers[0]->grid().layout()))
+      solvers.push_back(std::move(solver));
   }
   if (solvers.empty()) std::rethrow_exception(no_plan);
   std::ranges::stable_sort(solvers, {}, [](const auto& solver) { return solver->cost(1).seconds; });

@@ -35,4 +35,8 @@ std::unique_ptr<Solver> make_solver(const Problem& problem);
 // Those that go from each position to its options, the quickest first: make_solver gives that one.
 std::vector<std::unique_ptr<Solver>> pulling_solvers(const Problem& problem, Plan plan);
 
+// Loops over the moves, in a region and an order that follow from the pieces. It is for when trying small positions
+// has given no layout, or one with much needless room. Null if there is none.
+std::unique_ptr<Solver> reasoned_solver(const Problem& problem, const Layout* tried);
+
 }  // namespace bouton

@@ -60,12 +60,13 @@ class MultisetRanks {
 
   [[nodiscard]] std::vector<Int> unrank(std::size_t length, std::uint64_t rank) const;
 
- private:
   // How many lists of place + 1 piles have every pile below `top`, and at most `left` tokens.
   [[nodiscard]] std::uint64_t below(std::size_t place, Int top, Int left) const {
     assert(top >= 0 && top <= max_ + 1 && left >= 0);
     return place == 0 && !has_total_ ? top : below_[index(place, top, left)];
   }
+
+ private:
   [[nodiscard]] std::size_t index(std::size_t place, Int top, Int left) const {
     return (place * (total_ + 1) + left) * (max_ + 2) + top;
   }

@@ -77,7 +77,7 @@ Evaluation SymbolicEvaluator::evaluate(const Expr& expr) {
     const Restore deeper(depth_, depth_ + 1);
     if (depth_ > kMaxDepth) throw NotSymbolic();
     Evaluation result = expand(expr);
-    if (std::max(terms_[result.value.term].depth, terms_[result.fails].depth) > kMaxTermDepth) throw NotSymbolic();
+    if (is_too_deep(result)) throw NotSymbolic();
     return result;
   } catch (const NotSymbolic&) {
     return opaque(expr);
@@ -96,11 +96,9 @@ Evaluation SymbolicEvaluator::opaque(const Expr& expr) {
   }
   Opaque call{&expr, {}, std::vector<Value>(position_.state.size()), {}};
   std::vector<Term> operands{kTrue};
-  Slots slots;
   const auto pass = [&](Opaque::Kind kind, int index, Term term) {
     call.inputs.push_back({kind, index});
     operands.push_back(term);
-    slots |= terms_[term].slots;
   };
   const auto fix_or_pass = [&](Opaque::Kind kind, int index, const Symbolic& value, std::vector<Value>& fixed) {
     if (std::cmp_greater_equal(index, fixed.size())) fixed.resize(index + 1);
@@ -119,7 +117,8 @@ Evaluation SymbolicEvaluator::opaque(const Expr& expr) {
   for (const int slot : reads.locals) fix_or_pass(Opaque::Kind::kLocal, slot, locals_[slot], call.locals);
   if (reads.outcome || reads.grundy) pass(Opaque::Kind::kGrundy, 0, position_.grundy);
 
-  if (call.inputs.empty()) {
+  if (call.inputs.empty() && (expr.type.depth > 0 || is_affordable(call))) {
+    is_too_wide_ = false;
     try {
       return {from_value(scalar_.evaluate(expr, {std::vector<Int>(game_.piles), call.state}, 0, call.locals)), kFalse};
     } catch (const RuleError&) {
@@ -129,22 +128,82 @@ Evaluation SymbolicEvaluator::opaque(const Expr& expr) {
     }
   }
   if (expr.type.depth > 0) throw NotSymbolic();
-  if (is_claim() && call.inputs.size() == 1) {
+  if (call.inputs.size() == 1 && suits_table(operands[1])) {
     if (std::optional<Evaluation> listed = from_table(call, operands[1])) return std::move(*listed);
   }
 
-  // Conditions on other variables are left out: they would make the call vary where it need not. That only runs it in
-  // more places, which a claim's call must first show to be harmless. Where it is not run, it counts as failing, so no
-  // wrong path can make its value count.
-  std::vector<Term> reached = terms_.conjuncts(terms_.all(path_));
-  const auto is_on_others = [&](Term condition) { return (terms_[condition].slots & ~slots).any(); };
-  if (!is_claim() || std::ranges::none_of(reached, is_on_others) ||
-      ends_quickly(call, std::span(operands).subspan(1))) {
-    std::erase_if(reached, is_on_others);
+  if (is_patient_) throw TooLong();
+  const std::span<const Term> inputs = std::span(operands).subspan(1);
+  if (std::exchange(is_too_wide_, false)) {
+    if (std::optional<Evaluation> unrolled = unroll_further(call, inputs)) return std::move(*unrolled);
   }
-  operands[0] = terms_.all(std::move(reached));
+  operands[0] = reach_of(call, inputs);
   ++opaque_count_;
   return {number(terms_.opaque(Op::kOpaque, call, operands)), terms_.opaque(Op::kOpaqueFails, call, operands)};
+}
+
+// Conditions on other variables are left out: they would make the call vary where it need not. That only runs it in
+// more places, which it must first show to be harmless, unless a shape may depend on it. Where it is not run, it counts
+// as failing, so no wrong path can make its value count.
+Term SymbolicEvaluator::reach_of(const Opaque& call, std::span<const Term> inputs) {
+  Slots slots;
+  for (const Term input : inputs) slots |= terms_[input].slots;
+  std::vector<Term> reached = terms_.conjuncts(terms_.all(path_));
+  const auto is_on_others = [&](Term condition) { return (terms_[condition].slots & ~slots).any(); };
+  const auto is_binder = [&](Term term) { return !is_claim() && reads_binder(term); };
+  const auto has_no_bounds = [&](Term input) { return terms_[input].range == Interval{}; };
+  if (std::ranges::none_of(reached, is_on_others) || std::ranges::any_of(inputs, is_binder) ||
+      std::ranges::any_of(inputs, has_no_bounds) || usual_steps(call, inputs)) {
+    std::erase_if(reached, is_on_others);
+  }
+  std::erase_if(reached, [&](Term condition) { return is_binder(condition) && is_on_others(condition); });
+  return terms_.all(std::move(reached));
+}
+
+// Up to its usual size a list is always unrolled. A longer one waits for `unroll_further`, and takes these steps there.
+void SymbolicEvaluator::allow(std::size_t size, std::size_t usual, std::size_t steps) {
+  if (size <= usual) return;
+  is_too_wide_ = true;
+  if (!is_patient_) throw NotSymbolic();
+  if (std::cmp_greater(steps, kMaxSteps - steps_)) throw TooLong();
+  steps_ += static_cast<int>(steps);
+}
+
+// Tries again without the usual sizes, for as many steps as would still be quicker than the call, to run and to plan.
+// The value is the same either way.
+std::optional<Evaluation> SymbolicEvaluator::unroll_further(const Opaque& call, std::span<const Term> inputs) {
+  // In steps of the scalar evaluator.
+  constexpr double kForCall = 16;
+  constexpr double kToPlanAStep = 200;
+  constexpr double kForStepInLanes = 1.0 / 256;
+  constexpr double kForStepInLoops = 1.0 / 32;
+  constexpr int kStepsForTheRest = kMaxSteps / 4;
+  // A move's call of one input is tried once for each value, or else remembered.
+  if (inputs.size() < (is_claim() ? 1U : 2U) || steps_ >= kMaxSteps - kStepsForTheRest) return std::nullopt;
+  const double scalar = kForCall + usual_steps(call, inputs).value_or(0);
+  const auto budget = static_cast<int>(
+      std::min<double>({scalar / (is_claim() ? kForStepInLanes : kForStepInLoops), scalar * cell_count() / kToPlanAStep,
+                        static_cast<double>(kMaxSteps - kStepsForTheRest - steps_)}));
+  const Restore patient(is_patient_, true);
+  const Restore deeper(depth_, depth_ + 1);
+  const int head_start = kMaxSteps - budget - steps_;
+  steps_ += head_start;
+  std::optional<Evaluation> result;
+  try {
+    result = expand(*call.expr);
+    if (is_too_deep(*result)) result.reset();
+  } catch (const NotSymbolic&) {
+    // The call will do.
+  } catch (const TooLong&) {
+    // Likewise.
+  }
+  steps_ -= head_start;
+  is_too_wide_ = false;
+  return result;
+}
+
+bool SymbolicEvaluator::is_too_deep(const Evaluation& result) const {
+  return std::max(terms_[result.value.term].depth, terms_[result.fails].depth) > kMaxTermDepth;
 }
 
 Evaluation SymbolicEvaluator::under(Term condition, const Expr& expr) {
@@ -259,7 +318,8 @@ Evaluation SymbolicEvaluator::call(const Expr& expr) {
     // what it gives is the value of a recursion that ends.
     const auto is_constant = [&](Term term) { return terms_.constant_of(term).has_value(); };
     if (!std::all_of(key.second.begin(), key.second.end(), is_constant)) {
-      if (!is_claim() || expr.type.depth > 0) throw NotSymbolic();
+      const auto may_be_listed = [&](Term term) { return suits_table(term); };
+      if (expr.type.depth > 0 || std::ranges::none_of(key.second, may_be_listed)) throw NotSymbolic();
       // The call's inputs are then its arguments, so that f(x - y) has one.
       const Restore frame(locals_, std::move(arguments));
       const Restore outer_path(path_, std::vector(path_));

@@ -119,6 +119,10 @@ class SymbolicEvaluator {
   }
   Evaluation expand(const Expr& expr);
   Evaluation opaque(const Expr& expr);
+  void allow(std::size_t size, std::size_t usual, std::size_t steps);
+  std::optional<Evaluation> unroll_further(const Opaque& call, std::span<const Term> inputs);
+  [[nodiscard]] bool is_too_deep(const Evaluation& result) const;
+  Term reach_of(const Opaque& call, std::span<const Term> inputs);
   Term first_failure(const std::vector<Step>& steps);
   std::vector<Symbolic> operands_of(const Expr& expr, Term& fails);
 
@@ -154,10 +158,18 @@ class SymbolicEvaluator {
   std::optional<Value> constant_value(const Expr& expr);
   std::optional<Value> long_constant_list(const Expr& list);
   Terms::CallTable tabulate(const Opaque& call, Interval inputs);
-  bool ends_quickly(const Opaque& call, std::span<const Term> inputs);
+  std::optional<double> usual_steps(const Opaque& call, std::span<const Term> inputs);
+  bool is_affordable(const Opaque& call);
+  Symbolic look_up(std::span<const Symbolic> items, Int first, Term at);
   std::optional<Evaluation> from_table(const Opaque& call, Term input);
 
   [[nodiscard]] bool is_claim() const { return position_.is_p != kFalse; }
+  // A move's call of a binder alone is tried for each value anyway, and one of the piles alone runs once for a cell.
+  [[nodiscard]] bool suits_table(Term input) const {
+    return is_claim() || (reads_binder(input) && terms_[input].slots.count() > 1);
+  }
+  [[nodiscard]] bool reads_binder(Term term) const { return (terms_[term].slots >> kFirstLoopSlot).any(); }
+  [[nodiscard]] double cell_count() const;
 
   Terms& terms_;
   const Game& game_;
@@ -170,6 +182,8 @@ class SymbolicEvaluator {
   int depth_ = 0;
   int steps_ = 0;
   int opaque_count_ = 0;
+  bool is_too_wide_ = false;  // the last part that was given up had too many items
+  bool is_patient_ = false;   // only the count of steps limits the items
 };
 
 // The items of a list that has a fixed length.

@@ -9,8 +9,9 @@
 namespace bouton {
 namespace {
 
-constexpr Int kMaxFixedRange = 2048;
-constexpr Int kMaxVaryingRange = 64;
+// The usual sizes: see `allow`.
+constexpr std::size_t kMaxFixedRange = 2048;
+constexpr std::size_t kMaxVaryingRange = 64;
 constexpr std::size_t kMaxSortedItems = 16;
 constexpr std::size_t kMaxChoices = 256;
 constexpr std::size_t kMaxStopsOnPath = 16;
@@ -51,7 +52,9 @@ Evaluation SymbolicEvaluator::range(const Expr& expr) {
   Symbolic list = list_of({});
   if (high.high < low.low) return {list, fails};
   const Int last = wrapping_subtract(high.high, low.low);
-  if (last < 0 || last >= (is_point(low) && is_point(high) ? kMaxFixedRange : kMaxVaryingRange)) throw NotSymbolic();
+  if (last < 0) throw NotSymbolic();
+  const std::size_t size = static_cast<std::size_t>(last) + 1;
+  allow(size, is_point(low) && is_point(high) ? kMaxFixedRange : kMaxVaryingRange, size);
   for (Int i = 0; i <= last; ++i) {
     list.items.push_back(number(terms_.constant(low.low + i)));
     list.items.back().present = terms_.between(ends[0].term, list.items.back().term, ends[1].term);
@@ -112,7 +115,7 @@ Symbolic SymbolicEvaluator::item_at(const std::vector<Symbolic>& items, Term at,
   if (items.empty()) throw NotSymbolic();
   if (std::ranges::any_of(items, [](const Symbolic& item) { return item.present != kTrue; })) {
     // After a `where`, an item's index is the count of those that are present up to it.
-    if (items.size() > kMaxSortedItems) throw NotSymbolic();
+    allow(items.size(), kMaxSortedItems, items.size() * items.size());
     Symbolic value = items[0];
     Term count = kFalse;
     Term is_found = kFalse;
@@ -132,9 +135,12 @@ Symbolic SymbolicEvaluator::item_at(const std::vector<Symbolic>& items, Term at,
     is_outside = kTrue;
     return items[0].is_list ? list_of({}) : number(kFalse);
   }
-  if (std::cmp_greater(last - first, kMaxChoices)) throw NotSymbolic();
   Symbolic value = items[last - 1];
-  for (Int i = last - 1; i >= first; --i) value = choose(terms_.equal(at, terms_.constant(i)), items[i - 1], value);
+  if (std::cmp_greater(last - first, kMaxChoices)) {
+    value = look_up(std::span(items).subspan(first - 1, last - first + 1), first, at);
+  } else {
+    for (Int i = last - 1; i >= first; --i) value = choose(terms_.equal(at, terms_.constant(i)), items[i - 1], value);
+  }
   is_outside = terms_.negation(terms_.between(terms_.constant(first), at, terms_.constant(last)));
   return value;
 }
@@ -197,6 +203,16 @@ Evaluation SymbolicEvaluator::quantifier(const Expr& expr) {
 }
 
 Term SymbolicEvaluator::total(const std::vector<Symbolic>& items, Term& fails) {
+  // Partial sums take room as the square of their count, and matter only if one may overflow.
+  const auto is_small = [&](const Symbolic& item) {
+    return is_within(terms_[item.term].range, {-INT32_MAX, INT32_MAX});
+  };
+  if (items.size() > kMaxVaryingRange && std::ranges::all_of(items, is_small)) {
+    Linear whole;
+    for (const Symbolic& item : items)
+      add_to(whole, terms_.linear_of(terms_.select(item.present, item.term, kFalse)), 1);
+    return terms_.sum(whole);
+  }
   Term sum = kFalse;
   for (const Symbolic& item : items)
     sum = combine(Operator::kAdd, sum, terms_.select(item.present, item.term, kFalse), fails);
@@ -219,7 +235,7 @@ Term SymbolicEvaluator::least_multiple(const std::vector<Symbolic>& items, Term&
 }
 
 Term SymbolicEvaluator::least_excluded(const std::vector<Symbolic>& items) {
-  if (items.size() > kMaxSortedItems) throw NotSymbolic();
+  allow(items.size(), kMaxSortedItems, items.size() * items.size());
   Term least = terms_.constant(static_cast<Int>(items.size()));
   for (Int value = static_cast<Int>(items.size()) - 1; value >= 0; --value) {
     std::vector<Term> matches;
@@ -277,7 +293,8 @@ Term SymbolicEvaluator::integer_function(Builtin function, Term x, Term y, Term&
 
 Symbolic SymbolicEvaluator::ascending(const Symbolic& list) {
   std::vector<Symbolic> items = fixed_items(list);
-  if (items.size() > kMaxSortedItems || (!items.empty() && items[0].is_list)) throw NotSymbolic();
+  if (!items.empty() && items[0].is_list) throw NotSymbolic();
+  allow(items.size(), kMaxSortedItems, items.size() * items.size());
   for (std::size_t end = 1; end < items.size(); ++end) {
     for (std::size_t i = end; i > 0; --i) {
       const std::vector<Term> pair{items[i - 1].term, items[i].term};

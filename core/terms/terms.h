@@ -119,6 +119,9 @@ class Terms {
     return call_tables_[{index_of(call), inputs.low, inputs.high}];
   }
   std::uint64_t& steps_for_tables() { return steps_for_tables_; }
+  std::uint64_t& steps_for_trials() { return steps_for_trials_; }
+  // Of the expressions that read nothing but the params, since each plane asks for them again.
+  std::map<const Expr*, std::optional<Value>>& constant_values() { return constant_values_; }
 
   // Rebuilds the term with each key of `replacements` replaced. The map also serves as the memo.
   Term substitute(Term term, Substitution& replacements);
@@ -154,6 +157,8 @@ class Terms {
   std::map<Int, std::shared_ptr<const Expr>> local_calls_;
   std::map<std::tuple<Int, Int, Int>, std::optional<CallTable>> call_tables_;
   std::uint64_t steps_for_tables_ = 0;
+  std::uint64_t steps_for_trials_ = 0;
+  std::map<const Expr*, std::optional<Value>> constant_values_;
 };
 
 void add_to(Linear& sum, const Linear& addend, Int factor);

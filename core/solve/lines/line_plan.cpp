@@ -127,7 +127,7 @@ class LinePlanner {
   // The last leg gives lines, one for each combination of the others.
   bool take_apart(const Shape& shape, std::span<const Leg> legs, const Offset& base) {
     if (legs.empty()) {
-      pieces_.push_back({shape.guard, shape.target_guard, &shape.planes, {Line::Kind::kWindow, 0, base, {}, 1}});
+      pieces_.push_back({shape.guard, shape.target_guard, shape.planes.get(), {Line::Kind::kWindow, 0, base, {}, 1}});
       return pieces_.size() <= kMaxPiecesOfFamily;
     }
     const Offset direction = add_multiple(Offset(base.size()), legs[0].direction, legs[0].period);
@@ -143,7 +143,7 @@ class LinePlanner {
       }
       if (count == 0) continue;
       const Line line{is_ray || run.is_endless ? Line::Kind::kRay : Line::Kind::kWindow, 0, start, direction, count};
-      pieces_.push_back({shape.guard, shape.target_guard, &shape.planes, line});
+      pieces_.push_back({shape.guard, shape.target_guard, shape.planes.get(), line});
     }
     return pieces_.size() <= kMaxPiecesOfFamily;
   }

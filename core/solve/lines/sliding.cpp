@@ -97,7 +97,7 @@ std::optional<std::vector<Sliding>> find_slidings(Grid& grid, const Family& fami
     }
     Sliding& sliding = slidings.emplace_back();
     sliding.guard = terms.all(std::move(on_source));
-    sliding.planes = landing.planes;
+    sliding.planes = *landing.planes;
     if (!follow_loop(grid, family, loop, sliding)) return std::nullopt;
   }
   return slidings;

@@ -6,63 +6,13 @@
 #include "core/pieces/order.h"
 #include "core/pieces/symmetric_pieces.h"
 #include "core/plan/choose_layout.h"
-#include "core/plan/choose_planes.h"
 #include "core/solve/symmetry.h"
 
 namespace bouton {
 namespace {
 
-constexpr Int kLongestAxis = (Int{1} << 31) - 128;
+static_assert(kMaxReasonedAxes <= kMaxKeys);
 constexpr double kLargestRankTable = 1 << 24;
-
-Layout box_of(const Bounds& bounds, int piles) {
-  Layout layout;
-  for (int pile = 0; pile < piles; ++pile) {
-    if (pile_limit(bounds, pile) >= kLongestAxis) throw TooManyCells();
-    layout.axes.push_back({false, pile, 0, pile_limit(bounds, pile) + 1});
-  }
-  if (bounds.total && (bounds.max.empty() ? piles > 1 : *bounds.total < total_limit({bounds.max, std::nullopt}, piles)))
-    layout.limits.push_back({std::vector<Int>(piles, 1), *bounds.total});
-  return layout;
-}
-
-// With its piles in their own order.
-Layout box_of(const Layout& hint, int piles) {
-  Layout layout;
-  layout.axes.resize(piles);
-  for (const Limit& limit : hint.limits) layout.limits.push_back({std::vector<Int>(piles), limit.most});
-  for (int axis = 0; axis < piles; ++axis) {
-    layout.axes[hint.axes[axis].index] = hint.axes[axis];
-    for (std::size_t i = 0; i < hint.limits.size(); ++i)
-      layout.limits[i].weights[hint.axes[axis].index] = hint.limits[i].weights[axis];
-  }
-  return layout;
-}
-
-// The bounds themselves, then a cube around them, and then all that has no more tokens.
-std::shared_ptr<ClosedRegion> find_closed_region(const Problem& problem, const Layout* hint) {
-  Game game = problem.game;
-  game.sorted = false;
-  const int piles = game.piles;
-  const Int total = total_limit(problem.bounds, piles);
-  Int largest = 0;
-  for (int pile = 0; pile < piles; ++pile) largest = std::max(largest, pile_limit(problem.bounds, pile));
-  std::vector<Layout> boxes{box_of(problem.bounds, piles), box_of({std::vector<Int>(piles, largest), total}, piles),
-                            box_of({std::vector<Int>(piles, largest), std::nullopt}, piles)};
-  if (hint != nullptr && !hint->sorted && hint->shear.empty()) boxes.push_back(box_of(*hint, piles));
-  if (total < kLongestAxis) boxes.push_back(box_of({{}, total}, piles));
-  for (auto box = boxes.begin(); box != boxes.end(); ++box) {
-    if (std::find(boxes.begin(), box, *box) != box) continue;
-    Layout layout = *box;
-    choose_planes(game, layout, kLongestAxis);
-    if (layout.axes.size() > kMaxKeys) throw NoPieces("there are too many piles");
-    if (count_layout_cells(layout) > static_cast<double>(kMaxCells)) throw TooManyCells();
-    for (Limit& limit : layout.limits) limit.weights.resize(layout.axes.size());
-    auto region = std::make_shared<ClosedRegion>(game, problem.bounds, std::move(layout));
-    if (is_closed(region->linear)) return region;
-  }
-  throw NoPieces("no region was found that every move stays in");
-}
 
 std::vector<Affine> first_variables(std::size_t count) {
   std::vector<Affine> variables;
@@ -104,11 +54,7 @@ PushPlan plan_box(const std::shared_ptr<ClosedRegion>& region, const CellOrder& 
   if (order.weights.empty()) {
     // Tiles then come in the order in which they are solved.
     plan.region_axes = frame.axes;
-    for (std::size_t key = 0; key < count; ++key) {
-      plan.layout.axes[key] = box.axes[order.axes[key]];
-      for (std::size_t i = 0; i < box.limits.size(); ++i)
-        plan.layout.limits[i].weights[key] = box.limits[i].weights[order.axes[key]];
-    }
+    plan.layout = layout_in(order, region->grid);
   } else {
     for (std::size_t key = 1; key < order.weights.size(); ++key) {
       const std::size_t pile = order.axes[key];
@@ -116,7 +62,7 @@ PushPlan plan_box(const std::shared_ptr<ClosedRegion>& region, const CellOrder& 
       frame.axes[order.axes[0]] = frame.axes[order.axes[0]] - Affine::variable(key, order.weights[pile]);
     }
     sizes[0] = std::max<Int>(range_under(region->linear.layout, frame.keys[0]).high, 0) + 1;
-    if (sizes[0] > kLongestAxis) throw TooManyCells();
+    if (sizes[0] > kMaxAxisSize) throw TooManyCells();
   }
   for (const Affine& form : region->linear.region) frame.region.push_back(form.with(frame.axes));
   // These follow from the others. But they keep a ray inside the table, which drops those that name its key.
@@ -169,7 +115,7 @@ bool is_cube(const Layout& box) {
 std::vector<PushPlan> plan_pushes(const Problem& problem, const Layout* hint) {
   const Game& game = problem.game;
   if (game.sorted && !game.rules->states.empty()) throw NoPieces("the game is sorted and has states");
-  const std::shared_ptr<ClosedRegion> region = find_closed_region(problem, hint);
+  const std::shared_ptr<ClosedRegion> region = find_closed_region(game, problem.bounds, hint);
   std::vector<PushPlan> plans;
   if (!game.sorted) {
     const std::optional<CellOrder> order = find_order(region->linear, region->grid.layout(), game.piles);

@@ -5,20 +5,11 @@
 #include <memory>
 #include <vector>
 
+#include "core/pieces/closed_region.h"
 #include "core/solve/make_solver.h"
 #include "core/solve/push/inverse.h"
 
 namespace bouton {
-
-// The game as a box, also if it is sorted.
-struct ClosedRegion {
-  ClosedRegion(Game unsorted, const Bounds& bounds, Layout layout)
-      : game(std::move(unsorted)), grid(game, bounds, std::move(layout)), linear(linear_game(grid)) {}
-
-  Game game;
-  Grid grid;
-  LinearGame linear;
-};
 
 struct PushPlan {
   std::shared_ptr<ClosedRegion> region;

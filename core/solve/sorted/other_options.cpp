@@ -25,7 +25,7 @@ bool OtherOptions::search(std::size_t bit, std::size_t plane, Turn& turn, bool w
   assert(shared_.has_table);
   turn_ = &turn;
   go_to(bit);
-  return (with_steps ? *with_steps_ : searches_[plane]).finds(cell_);
+  return (with_steps ? *with_steps_ : searches_[plane]).finds(cell_, cursor_.first_cell() + bit);
 }
 
 bool OtherOptions::has_option(std::size_t bit, std::size_t plane) {

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "core/solve/sorted/block_lines.h"
+#include "core/solve/sorted/rank_terms.h"
 #include "core/solve/sorted/sorted_worker.h"
 
 namespace bouton {
@@ -140,7 +141,7 @@ class SortedSolver final : public Solver {
       return offset[axis] > 0 && std::count(offset.begin(), offset.end(), 0) + 1 == std::ssize(offset);
     };
     if (axis == std::ssize(shape.base) || shape.legs.size() > 1 || shape.target_guard != kTrue ||
-        !frees_pointer(shape.planes) || !is_on_axis(shape.base))
+        !frees_pointer(*shape.planes) || !is_on_axis(shape.base))
       return std::nullopt;
     const std::size_t pile = shape.base.size() - 1 - axis;
     // One step that no pile can take twice is a ray too.
@@ -168,10 +169,10 @@ class SortedSolver final : public Solver {
     const std::optional<std::vector<LineMove>> moves = line_moves_of(shape);
     for (LineMove move : *moves) {
       auto flags = std::find_if(shared_.flags.begin(), shared_.flags.end(), [&](const LineFlags& known) {
-        return known.planes == shape.planes && known.period == move.period;
+        return known.planes == *shape.planes && known.period == move.period;
       });
       if (flags == shared_.flags.end()) {
-        flags = shared_.flags.insert(flags, {shape.planes, move.period, shared_.array_count});
+        flags = shared_.flags.insert(flags, {*shape.planes, move.period, shared_.array_count});
         shared_.array_count += move.period;
       }
       move.first_array = flags->first_array;
@@ -224,10 +225,11 @@ class SortedSolver final : public Solver {
     for (const PlannedFamilies& own : others) {
       for (const PlannedFamily* planned : own) loop_seconds_ += seconds_for_loops(*planned);
     }
+    const TableForm form = ranks_as_terms(grid(), shared_.walk, others[0]).value_or(by_rank);
     for (std::size_t plane = 0; plane < shared_.planes.size(); ++plane) {
       SortedPlane& own = shared_.planes[plane];
       if (shared_.has_table)
-        own.other_moves.emplace(grid(), others[plane], shared_.has_grundy ? Goal::kSeeValues : Goal::kFindP, by_rank);
+        own.other_moves.emplace(grid(), others[plane], shared_.has_grundy ? Goal::kSeeValues : Goal::kFindP, form);
       if (shared_.is_misere) own.find_option.emplace(grid(), all[plane], Goal::kFindOption, unread);
     }
   }

@@ -107,10 +107,15 @@ bool is_beyond(const Layout& layout, const Offset& offset) {
 
 Streams outcome_streams(Plan& plan) {
   StreamBuilder builder(*plan.grid);
+  std::map<std::pair<Planes, Term>, std::size_t> landed;
   for_each_shape(plan, [&](std::size_t plane, const Shape& shape) {
-    std::vector<Read> good;
-    for (const std::size_t target : shape.planes) good.push_back({target, builder.zero(), shape.target_guard});
-    builder.connect(plane, shape, builder.stream_of(std::move(good)));
+    const auto [stream, is_new] = landed.try_emplace({shape.planes, shape.target_guard});
+    if (is_new) {
+      std::vector<Read> good;
+      for (const std::size_t target : *shape.planes) good.push_back({target, builder.zero(), shape.target_guard});
+      stream->second = builder.stream_of(std::move(good));
+    }
+    builder.connect(plane, shape, stream->second);
   });
   return builder.finish();
 }
@@ -120,10 +125,15 @@ TerminalStreams terminal_streams(Plan& plan) {
   Terms& terms = grid.terms();
   StreamBuilder builder(grid);
   std::vector<Term> has_move(grid.plane_count(), kFalse);
+  std::map<Planes, Term> has_position;
   for_each_shape(plan, [&](std::size_t plane, const Shape& shape) {
-    std::vector<Term> valid;
-    for (const std::size_t target : shape.planes) valid.push_back(grid.valid(target));
-    const Term landing = terms.all({shape.target_guard, terms.any(std::move(valid))});
+    const auto [known, is_new] = has_position.try_emplace(shape.planes);
+    if (is_new) {
+      std::vector<Term> valid;
+      for (const std::size_t target : *shape.planes) valid.push_back(grid.valid(target));
+      known->second = terms.any(std::move(valid));
+    }
+    const Term landing = terms.all({shape.target_guard, known->second});
     if (landing != kTrue || may_pass_top(grid, shape))
       return builder.connect(plane, shape, builder.stream_of({{kEveryCell, builder.zero(), landing}}));
     // Every cell is a position, so there is an option if the nearest one is a cell.

@@ -17,9 +17,10 @@ Lookup lookup_of(Grid& grid, const Tiling& tiling, const Family& family, bool is
   Terms& terms = grid.terms();
   const std::vector<Term> target = grid.coordinates_of(family.target);
   std::vector<Term> placed;
-  Linear index;
+  Linear index = terms.linear_of(own_index(terms));
   for (std::size_t axis = 0; axis < target.size(); ++axis) {
     add_to(index, terms.linear_of(target[axis]), index_stride(tiling, axis));
+    add_to(index, terms.linear_of(grid.coordinates()[axis]), -index_stride(tiling, axis));
     if (!is_serial) placed.push_back(terms.less_equal(target[axis], grid.coordinates()[axis]));
   }
   // Lowering piles keeps a cell in the region, since no weight is negative. A state's axis makes the loops serial.
@@ -75,6 +76,8 @@ TileJudge::TileJudge(const TileLoops& loops, const Grid& grid, const Tiling& til
       row_bits_(tiling.framing().full.stride * kWordBits),
       plane_bits_(tiling.tile_words() * kWordBits),
       coordinates_(tiling.axis_count()) {
+  for (std::size_t axis = tiling.first_lane_axis(); !tiling.has_one_lane_axis() && axis < tiling.axis_count(); ++axis)
+    lane_values_.push_back(tiling.lane_values(axis).data());
   OptionPlaces& places = *this;
   for (const PlaneLoops& plane : loops.planes) {
     Drivers& own = drivers_.emplace_back(Drivers{{*plane.search, machine, places, table}});
@@ -103,9 +106,9 @@ void TileJudge::reach(std::size_t word) {
 
 inline void TileJudge::go_to(Cell cell) {
   coordinates_[tiling_.outer_axes()] = static_cast<Int>(cell.row);
-  for (std::size_t axis = tiling_.first_lane_axis(); axis < coordinates_.size(); ++axis) {
-    coordinates_[axis] = cursor_.lane_coordinate(axis, cell.lane);
-  }
+  Int* coordinate = &coordinates_[tiling_.first_lane_axis()];
+  *coordinate = static_cast<Int>(cell.lane);
+  for (const std::int32_t* values : lane_values_) *coordinate++ = values[cell.lane];
   index_ = first_index_ + bit_of(cell);
 }
 
@@ -141,7 +144,7 @@ std::size_t TileJudge::first_won_lane(std::size_t plane, std::size_t row) {
   std::size_t first_winning = row_bits_;
   for (std::size_t i = 0; i < own.row_searches.size(); ++i) {
     LoopDriver& driver = own.row_searches[i];
-    const LoopResult result = driver.run_loops(coordinates_, first_index_ + row * row_bits_);
+    const LoopResult result = driver.run_loops(coordinates_, index_, first_index_ + row * row_bits_);
     own.is_row_unsure |= result == LoopResult::kUnsure;
     if (result != LoopResult::kStopped) continue;
     const MoveLoops::Step& loop = loops_.planes[plane].row_searches[i].loops().steps().back();
@@ -159,7 +162,7 @@ bool TileJudge::wins(std::size_t plane, std::size_t row, std::size_t lane) {
   const Cell cell{plane, row, lane};
   Drivers& own = drivers_[plane];
   go_to(cell);
-  const auto wins_by = [&](LoopDriver& driver) { return driver.evaluate_all(coordinates_); };
+  const auto wins_by = [&](LoopDriver& driver) { return driver.finds(coordinates_, index_); };
   if (own.is_row_unsure && std::ranges::any_of(own.row_searches, wins_by)) return true;
   if (own.search.finds(coordinates_, index_)) return true;
   return loops_.is_misere && has_bit(has_no_shaped_move_[plane], bit_of(cell)) &&

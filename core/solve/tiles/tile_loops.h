@@ -74,9 +74,10 @@ class TileJudge final : public CellJudge, private OptionPlaces {
   void* table_;
   std::size_t row_bits_;
   std::uint64_t plane_bits_;
-  std::vector<Drivers> drivers_;  // for each plane
-  std::vector<Int> coordinates_;  // of the cell in hand
-  std::uint64_t index_ = 0;       // likewise, in plane 0
+  std::vector<Drivers> drivers_;                  // for each plane
+  std::vector<const std::int32_t*> lane_values_;  // if several axes share the lanes
+  std::vector<Int> coordinates_;                  // of the cell in hand
+  std::uint64_t index_ = 0;                       // likewise, in plane 0
   Turn* turn_ = nullptr;
   std::optional<std::uint64_t> word_progress_;
   std::span<const Bits> valid_;

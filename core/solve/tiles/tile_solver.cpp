@@ -196,7 +196,7 @@ class TileSolver final : public Solver {
     for (const PlannedFamily& planned : plan_.families) {
       if (!planned.shapes) continue;
       for (const Shape& shape : *planned.shapes) {
-        auto options = static_cast<double>(shape.planes.size());
+        auto options = static_cast<double>(shape.planes->size());
         for (const Leg& leg : shape.legs) options *= static_cast<double>(step_count(leg));
         layers[planned.plane] += options;
       }
