@@ -81,6 +81,9 @@ class Unroller {
       if (!is_point(last) || !terms_.constant_of(low) || last.high >= longest_unrolled_)
         return {with_loop(std::move(family), low, high)};
     }
+    if (list.kind == ExprKind::kBuiltin && list.builtin == Builtin::kDivisors) {
+      if (std::optional<Binding> loop = loop_over_divisors(family, list.operands[0], scope)) return {std::move(*loop)};
+    }
     const bool has_parts = list.kind == ExprKind::kComprehension || list.kind == ExprKind::kIf ||
                            (list.kind == ExprKind::kLet && !grid_.game().rules->lets[list.number].is_recursive);
     if (has_parts && !is_short(family, list, scope)) {
@@ -108,6 +111,19 @@ class Unroller {
       if (narrowed.guard != kFalse) bindings.push_back({std::move(narrowed), item});
     }
     return bindings;
+  }
+
+  // To try each number up to n beats factoring n at each cell only where many cells share it.
+  std::optional<Binding> loop_over_divisors(Family family, const Expr& operand, SymbolicEvaluator& scope) {
+    const Term whole = evaluate(family, operand, scope).term;
+    const auto largest = static_cast<double>(terms_[whole].range.high);
+    if (terms_.constant_of(whole) || largest < 1 || largest * largest > 4 * count_layout_cells(grid_.layout()))
+      return std::nullopt;
+    note_error(family, terms_.less(whole, kTrue));
+    Binding divisor = with_loop(std::move(family), kTrue, whole);
+    const Term rest = terms_.make(Op::kModulo, {whole, divisor.value.term});
+    divisor.family.guard = terms_.all({divisor.family.guard, terms_.equal(rest, kFalse)});
+    return divisor;
   }
 
   bool is_short(Family family, const Expr& list, SymbolicEvaluator& scope) {

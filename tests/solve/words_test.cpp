@@ -49,6 +49,7 @@ TEST(Words, AreSolvedAsTheirPlainFormsAre) {
            {"terminal x + y <= 2\nterminal x == 7\n" + rays,
             "move for t in 1..x where x + y > 2 and x != 7: x -= t\nmove for t in 1..y where x + y > 2 and x != 7: y "
             "-= t"},
+           {"move for t in divisors(x + 1): y -= t", "move for t in 1..x + 1 where (x + 1) % t == 0: y -= t"},
            {"move for t in 2..y where is_prime(t): y -= t",
             "move for t in 2..y where all(t % d != 0 for d in 2..t - 1): y -= t"}}) {
     SCOPED_TRACE(words);
