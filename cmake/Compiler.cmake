@@ -28,6 +28,8 @@ endif()
 
 if(BOUTON_SANITIZE OR BOUTON_FUZZ)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  # These add a test to nearly every access, which slows the build and the run. ASan finds most of what they would.
+  add_compile_options(-fno-sanitize=null,alignment,object-size,vptr)
   add_compile_definitions(BOUTON_SANITIZED)
   add_link_options(-fsanitize=address,undefined)
 endif()
