@@ -97,6 +97,10 @@ class LaggingWalk final : public Walk {
   [[nodiscard]] std::uint64_t cells_solved_before(std::uint64_t slice) const {
     return start_of(inner_.cursor_slices_before(std::min(slice, solving_)));
   }
+  // The first cell that this slice or a later one may read.
+  [[nodiscard]] std::uint64_t first_read_from(std::uint64_t slice) const {
+    return std::max(start_of(cursor_slices_before(slice)), behind_) - behind_;
+  }
   // How many of the latest cells are in use, with this many slices under way.
   [[nodiscard]] std::uint64_t cells_in_use(std::uint64_t slices) const {
     const std::uint64_t parts =
@@ -139,6 +143,7 @@ struct Lagging {
   KeptCells& kept;
   LaggingWalk walk;
   std::uint64_t most_under_way = 0;  // slices that the ring has room for
+  std::uint64_t room = 0;            // cells
   Watermark solved{};
   Watermark handed_on{};
 
@@ -185,6 +190,9 @@ class LaggingWorker final : public Solver::Worker, private Sink {
     first_cell_ = shared_.walk.cells_solved_before(slice);
     end_cell_ =
         shared_.walk.solves_all_first() ? shared_.kept.cell_count() : shared_.walk.cells_solved_before(slice + 1);
+    // The spot check reads the same ring, and so would not notice.
+    if (end_cell_ > shared_.walk.first_read_from(shared_.handed_on.level()) + shared_.room)
+      throw std::logic_error("a slice would overwrite cells that a claim has yet to read");
     try {
       const Stretch solving(0.5);
       inner_->solve_slice(slice, turn, *this);
@@ -253,7 +261,7 @@ class LaggingSolver final : public Solver {
     const double spare = std::max(static_cast<double>(memory) - cost(threads).memory, 0.0) / 2;
     const std::uint64_t cells = shared_.walk.cells_in_use(threads);
     inner_.allocate(static_cast<std::uint64_t>(inner_.cost(threads).memory + spare), threads);
-    shared_.kept.allocate(cells, spare);
+    shared_.kept.allocate(shared_.room = cells, spare);
     shared_.most_under_way = cells < shared_.kept.cell_count() ? threads : UINT64_MAX;
     shared_.solved.reset();
     shared_.handed_on.reset();

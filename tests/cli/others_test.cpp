@@ -107,6 +107,12 @@ TEST(OtherPositionsCli, AFinishedCheckpointKeepsWhatWasRead) {
   EXPECT_EQ(again["claims"][0]["counterexamples"][0]["others"].size(), 1U);
 }
 
+TEST(OtherPositionsCli, AReadThatNeverHappensTakesNoRoom) {
+  const std::string check = " --piles 2 --max 20 --check 'P and P(a[1] + 1, a[2]) implies P(a[1] + 100000, 100000)'";
+  EXPECT_LT(run_json("explain nim" + check).at(0)["memory"].get<double>(), 1e8);
+  expect_fields(run_json("verify nim" + check).at(0)["claims"][0], {{"checked", 441}, {"mismatches", 0}});
+}
+
 TEST(OtherPositionsCli, ExplainSaysHowTheyAreRead) {
   const auto path_of = [](const std::string& check) {
     const std::string command = fmt::format("explain {} --max 1e6 --check '{}'", kOnePass, check);

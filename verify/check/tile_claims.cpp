@@ -34,6 +34,8 @@ TileClaims::TileClaims(const Job& job, Grid& grid, const Framing& framing)
   most_tokens_ = std::max<Int>(terms[grid.total()].range.high, 1);
   is_small_enough_ = conditions_.add(terms.less_equal(grid.total(), terms.variable(kParameterSlot, {0, most_tokens_})));
 
+  std::size_t reads = 0;
+  std::size_t value_reads = 0;
   for (std::size_t plane = 0; plane < grid.plane_count(); ++plane) {
     planes_.emplace_back();
     for (const Claim& claim : job.claims) {
@@ -49,13 +51,14 @@ TileClaims::TileClaims(const Job& job, Grid& grid, const Framing& framing)
                                 conditions_.add(suspect.where())});
     }
     reached_.emplace_back();
-    for (const OtherRead& read : others_.on_plane(plane)) {
-      reached_.back().push_back(conditions_.add(read.reached));
-      // Bits last for the whole tile, but the planes take turns with the room for values.
-      const double bits_for_cell = read.is_grundy && plane == 0 ? 35 : 3;
-      others_memory_ += bits_for_cell * static_cast<double>(framing.full.rows * framing.full.stride * sizeof(Word));
-    }
+    for (const OtherRead& read : others_.on_plane(plane)) reached_.back().push_back(conditions_.add(read.reached));
+    reads += reached_.back().size();
+    value_reads =
+        std::max<std::size_t>(value_reads, std::ranges::count_if(others_.on_plane(plane), &OtherRead::is_grundy));
   }
+  // Bits last for the whole tile, but the planes take turns with the room for values.
+  others_memory_ =
+      static_cast<double>((3 * reads + 32 * value_reads) * framing.full.rows * framing.full.stride * sizeof(Word));
 }
 
 std::vector<std::string> TileClaims::paths() const {

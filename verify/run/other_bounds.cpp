@@ -97,6 +97,8 @@ void hold_sampled_reads(Bounds& bounds, const Job& job) {
 Bounds bounds_for_reads(const Job& job, Solver& planned) {
   constexpr double kCheapGrowth = 8;
   constexpr double kFewPiles = 1e5;
+  constexpr double kLikelyGrowth = 64;
+  constexpr double kQuickPiles = 3e7;
   constexpr Int kPartsForMargin = 8;
   Grid& grid = planned.grid();
   const TileClaims claims(job, grid, planned.walk().framing());
@@ -120,7 +122,8 @@ Bounds bounds_for_reads(const Job& job, Solver& planned) {
     limit = saturated_add(limit, (limit - before) / kPartsForMargin);
   };
   raise_limits(sampled, false, certain.max, certain.total.value_or(0), add_margin);
-  return sampled;
+  // Made-up values may lead to reads that never happen, so a vast table waits until the run shows a need for it.
+  return size_of(sampled) <= kLikelyGrowth * size_of(job.bounds) + kQuickPiles ? sampled : certain;
 }
 
 Bounds ReadTooFar::widened(Bounds bounds, bool sorted) const {

@@ -89,13 +89,13 @@ double OtherTables::prepare(double spare) {
   constexpr std::uint64_t kQuickSearch = 2'000'000;  // moves
   constexpr double kLeastSearchMemory = 1 << 22;
   if (!reads_.sources().elsewhere) return 0;
-  const double share = spare / 3;
-  search_.emplace(job_, static_cast<std::uint64_t>(std::max(share, kLeastSearchMemory)),
-                  may_widen_ ? kQuickSearch : UINT64_MAX);
-  if (!opposite_) return 0;
-  opposite_->allocate(opposite_->cell_count(), share);
-  solve_opposite(spare - share);
-  return opposite_->has_grundy() ? share : 0;
+  const double for_search = std::max(spare / 6, kLeastSearchMemory);  // of each convention
+  search_.emplace(job_, static_cast<std::uint64_t>(for_search), may_widen_ ? kQuickSearch : UINT64_MAX);
+  if (!opposite_) return std::min(for_search, spare);
+  const double for_values = opposite_->has_grundy() ? spare / 3 : 0;
+  opposite_->allocate(opposite_->cell_count(), for_values);
+  solve_opposite(spare - for_values);
+  return std::min(2 * for_search + for_values, spare);
 }
 
 Int OtherTables::find_elsewhere(const Position& position, Question question) {
