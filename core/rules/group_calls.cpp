@@ -16,25 +16,25 @@ namespace {
 struct Unwinding : std::exception {};
 
 // Compares lists by their lengths first. The functions of a group may take different types.
-enum class Change { kNone, kCountsDown, kOther };
+enum class Trend { kNone, kCountsDown, kOther };
 
-Change change_of(std::span<const Value> before, std::span<const Value> after) {
+Trend trend_of(std::span<const Value> before, std::span<const Value> after) {
   for (std::size_t i = 0; i < std::min(before.size(), after.size()); ++i) {
     const Value& old = before[i];
     const Value& now = after[i];
-    if (old.is_list() != now.is_list()) return Change::kOther;
+    if (old.is_list() != now.is_list()) return Trend::kOther;
     const Int old_size = old.is_list() ? std::ssize(old.items()) : old.number();
     const Int new_size = now.is_list() ? std::ssize(now.items()) : now.number();
-    if (old_size != new_size) return new_size < old_size && new_size >= 0 ? Change::kCountsDown : Change::kOther;
-    const Change inner = old.is_list() ? change_of(old.items(), now.items()) : Change::kNone;
-    if (inner != Change::kNone) return inner;
+    if (old_size != new_size) return new_size < old_size && new_size >= 0 ? Trend::kCountsDown : Trend::kOther;
+    const Trend inner = old.is_list() ? trend_of(old.items(), now.items()) : Trend::kNone;
+    if (inner != Trend::kNone) return inner;
   }
-  return Change::kNone;
+  return Trend::kNone;
 }
 
 // Equal arguments have no strain, since a chain of such calls soon ends or repeats itself.
 std::uint32_t strain_of_group_call(const std::vector<Value>& caller, const std::vector<Value>& callee) {
-  return change_of(caller, callee) == Change::kOther ? kMaxStrain / kMaxOtherCalls : 0;
+  return trend_of(caller, callee) == Trend::kOther ? kMaxStrain / kMaxOtherCalls : 0;
 }
 
 }  // namespace

@@ -69,7 +69,11 @@ void fail_nested_too_deeply(const Location& where) {
 }
 
 TypeChecker::TypeChecker(const RuleFile& rules, Context context, LetChecker* lets, std::vector<Type> arguments)
-    : rules_(rules), context_(context), lets_(lets), locals_(std::move(arguments)) {}
+    : rules_(rules),
+      context_(context),
+      lets_(lets),
+      is_in_function_(!arguments.empty()),
+      locals_(std::move(arguments)) {}
 
 void TypeChecker::reach(const Expr& expr, int depth) {
   deepest_ = std::max(deepest_, depth);
@@ -168,6 +172,13 @@ Type TypeChecker::outcome(const Expr& expr) const {
   return expr.kind == ExprKind::kGrundy ? kIntegerType : kTruthType;
 }
 
+// An argument or an index. In a function, one of no type may yet turn out to be a list. Elsewhere it is an item of an
+// empty list, and counts as an integer, so that `[Q[i] for i in []]` is an empty list of Q's items.
+Type TypeChecker::check_operand(Expr& expr) {
+  const Type type = check(expr);
+  return type == kAnyType && !is_in_function_ ? expr.type = kIntegerType : type;
+}
+
 Type TypeChecker::call(Expr& expr) {
   const auto called = [&]() -> const Let& { return rules_.lets[static_cast<std::size_t>(expr.number)]; };
   if (called().stage == Let::Stage::kAnnounced) {
@@ -177,7 +188,7 @@ Type TypeChecker::call(Expr& expr) {
   expect_arguments(expr, called().name, called().arguments.size());
   std::vector<Type> arguments;
   for (Expr& operand : expr.operands) {
-    arguments.push_back(check(operand));
+    arguments.push_back(check_operand(operand));
     if (operand.type.depth == 0) fit(operand, kIntegerType, "an argument of a function, unless it is a list,");
   }
   // An argument of no type is an error or never ends, so the call is not made.
@@ -196,7 +207,7 @@ Type TypeChecker::call(Expr& expr) {
 
 Type TypeChecker::indexing(Expr& expr) {
   Expr& index = expr.operands[1];
-  const int depth = check(index).depth;
+  const int depth = check_operand(index).depth;
   fit(index, {Type::Element::kInteger, depth}, "an index");
   const Type one = item_type(expect(expr.operands[0], kAnyListType, "what is indexed"));
   return index.type == kAnyType ? kAnyType : Type{one.element, one.depth + depth};

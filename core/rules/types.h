@@ -55,6 +55,7 @@ class TypeChecker {
   [[nodiscard]] Type outcome(const Expr& expr) const;
   static void require_type(const Expr& checked, Type wanted, std::string_view role);
   Type other_position(Expr& expr);  // in other_positions.cpp
+  Type check_operand(Expr& expr);
   Type call(Expr& expr);
   Type indexing(Expr& expr);
   Type arithmetic(Expr& expr);
@@ -68,6 +69,7 @@ class TypeChecker {
   const RuleFile& rules_;
   Context context_;
   LetChecker* lets_;
+  bool is_in_function_;
   std::vector<Type> locals_;
   int depth_ = 0;
   int deepest_ = 0;

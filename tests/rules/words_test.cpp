@@ -59,6 +59,13 @@ TEST(Notation, TuplesIndicesAndLists) {
                      {"rotations(1..3000)", "too long"}});
 }
 
+TEST(Notation, AnEmptyParamKeepsTheTypeOfItsItems) {
+  for (const std::string item : {"Q[i]", "one(i)"}) {
+    expect_results("let Q = [[1], [2]]\nlet one(i) = [i]\nparam S = [" + item + " for i in []]",
+                   {{"[v[1] for v in S]", "[]"}});
+  }
+}
+
 TEST(Notation, NumberTheory) {
   expect_results("", {{"divisors(36)", "[1, 2, 3, 4, 6, 9, 12, 18, 36]"},
                       {"divisors(3037000453 * 3037000493)", "[1, 3037000453, 3037000493, 9223371873002223329]"},
