@@ -21,6 +21,13 @@ class Sweeps : public testing::Test {
       "two.game", "piles 1..2\nparam k = 1 where k != 20\nparam c = 1\nmove for t in [k, c]: a[1] -= t\n");
 };
 
+TEST_F(Sweeps, ACitationDoesNotCallThePileCountByAHiddenName) {
+  game_ = folder_.write("let.game", "piles 1..\nparam j = 1\nlet m = 7\nmove for t in 1..j: a[1] -= t\n");
+  EXPECT_THAT(cited("--piles 1..7 --set j=1..m"), HasSubstr("1 <= j <= the pile count"));
+  game_ = folder_.write("param.game", "piles 1..\nparam j = 1\nparam m = 7\nmove for t in 1..j: a[1] -= t\n");
+  EXPECT_THAT(cited("--piles 1..7 --set j=m"), HasSubstr("3 piles, each at most 3, j=3, m=7"));
+}
+
 TEST_F(Sweeps, ARangeMayUseEarlierParams) {
   const auto swept = [&](const std::string& flags) {
     std::string text;

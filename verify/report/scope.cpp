@@ -58,8 +58,11 @@ std::string listed_words(const std::vector<Int>& values) {
 class ScopeWriter {
  public:
   explicit ScopeWriter(const TableReport& first) : params_(first.job.game.rules->params), settings_(first.settings) {
-    const bool is_m_hidden = std::ranges::count(params_, "m", &Param::name) > 0;
-    names_.emplace_back(is_m_hidden ? "the pile count" : "m");
+    const RuleFile& rules = *first.job.game.rules;
+    is_m_hidden_ = std::ranges::count(params_, "m", &Param::name) + std::ranges::count(rules.lets, "m", &Let::name) +
+                       std::ranges::count(rules.states, "m", &State::name) + std::ranges::count(rules.pile_names, "m") >
+                   0;
+    names_.emplace_back(is_m_hidden_ ? "the pile count" : "m");
     for (std::size_t i = 0; i < params_.size(); ++i) {
       if (!is_swept(i)) continue;
       swept_.push_back(i);
@@ -149,6 +152,8 @@ class ScopeWriter {
         parts.push_back(params_[i].name + "=" + to_string(last.game.params[i]));
       } else if (!is_swept(i)) {
         const std::string* const text = setting_of(i);
+        // Text that a reader could take another way gives place to the values.
+        if (text != nullptr && (is_m_hidden_ || text->find('#') != std::string::npos)) return std::nullopt;
         parts.push_back(params_[i].name + (text != nullptr ? "=" + plain_line(*text) : " as in the rules"));
       } else if (std::optional<std::string> range = range_words(fibres_along(points, axis), axis)) {
         ranges.push_back(std::move(*range));
@@ -166,6 +171,7 @@ class ScopeWriter {
 
   const std::vector<Param>& params_;
   std::shared_ptr<const std::map<std::string, std::string>> settings_;
+  bool is_m_hidden_ = false;
   std::vector<std::size_t> swept_;
   std::vector<std::string> names_;  // of the axes
 };
