@@ -110,6 +110,10 @@ class Terms {
   // The call with its arguments in the first local slots. It is the same for all calls of one function.
   const Expr& with_local_arguments(const Expr& call);
 
+  // Calls are told apart by their addresses. So an expression that may not outlive the terms is compiled from this
+  // copy, or another could take its address, and with it its table.
+  const Expr& keep(const Expr& expr) { return *kept_.emplace_back(std::make_shared<const Expr>(expr)); }
+
   // The lists of a call's values and errors over its one input, once that was tried. kFalse if it cost too much.
   struct CallTable {
     Term values = kFalse;
@@ -155,6 +159,7 @@ class Terms {
   std::unordered_multimap<std::size_t, std::shared_ptr<const ConstantList>> lists_;  // by hash
   std::map<Op, std::pair<Value, Term>> last_lists_;  // so that a long one is not sorted for each use
   std::map<Int, std::shared_ptr<const Expr>> local_calls_;
+  std::vector<std::shared_ptr<const Expr>> kept_;
   std::map<std::tuple<Int, Int, Int>, std::optional<CallTable>> call_tables_;
   std::uint64_t steps_for_tables_ = 0;
   std::uint64_t steps_for_trials_ = 0;

@@ -9,6 +9,7 @@
 #include "core/plan/choose_layout.h"
 #include "tests/solve/compare.h"
 #include "verify/check/tile_claims.h"
+#include "verify/run/fast_run.h"
 #include "verify/run/run_job.h"
 
 namespace bouton::testing {
@@ -55,6 +56,20 @@ TEST(CostlyClaims, WhatReadsOneDirectionOfATileIsHoisted) {
        "where (y + z) % 5 == 0: P iff min(y * 3 % 7, z * 5 % 9, x + z % 4, f(y - z)) == 1"});
   for (const Bounds& bounds : {Bounds{{2, 70, 40}, {}}, Bounds{{1, 30, 150}, 160}, Bounds{{1, 7, 600}, {}}})
     expect_cut_agrees(job_for(rules, 3, bounds, {Play::kNormal, true}), {.least_outer_axes = 1});
+}
+
+// The claims of the first run are gone by then, and those of the second may lie at their addresses.
+TEST(CostlyClaims, ASolverServesOneRunAfterAnother) {
+  const auto job_with = [](const std::string& claim) {
+    return job_for("piles x\nmove: x -= 1\nclaim c: " + claim, 1, {{300}, {}});
+  };
+  const Job odd = job_with("P iff sum(t for t in 1..x) % 2 == 0");
+  const Job even = job_with("P iff sum(1 for t in 1..x) % 2 == 0");
+  const auto solver = make_solver({odd.game, odd.bounds, odd.play, false, {}, nullptr, {}});
+  for (int turn = 0; turn < 10; ++turn) {
+    EXPECT_EQ(FastRun(odd, *solver).run().tally.claims[0].mismatches, 150U);
+    EXPECT_EQ(FastRun(even, *solver).run().tally.claims[0].mismatches, 0U);
+  }
 }
 
 TEST(CostlyClaims, AListIsBoundedBetweenItsTurns) {

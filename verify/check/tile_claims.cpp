@@ -34,18 +34,21 @@ TileClaims::TileClaims(const Job& job, Grid& grid, const Framing& framing)
   most_tokens_ = std::max<Int>(terms[grid.total()].range.high, 1);
   is_small_enough_ = conditions_.add(terms.less_equal(grid.total(), terms.variable(kParameterSlot, {0, most_tokens_})));
 
+  std::vector<std::pair<const Expr*, const Expr*>> claims;
+  for (const Claim& claim : job.claims)
+    claims.emplace_back(claim.hypothesis ? &terms.keep(*claim.hypothesis) : nullptr, &terms.keep(claim.condition));
   std::size_t reads = 0;
   std::size_t value_reads = 0;
   for (std::size_t plane = 0; plane < grid.plane_count(); ++plane) {
     planes_.emplace_back();
-    for (const Claim& claim : job.claims) {
+    for (const auto& [hypothesis_of, condition] : claims) {
       SymbolicEvaluator evaluator = grid.claim_evaluator(plane, job.grundy);
       evaluator.assume(inside);
       evaluator.read_others_with(others_);
       others_.start(plane, planes_.back().size());
       Failures suspect(terms);
-      const Term hypothesis = claim.hypothesis ? suspect.open(evaluator.evaluate(*claim.hypothesis)).term : kTrue;
-      const Term holds = suspect.open(evaluator.under(hypothesis, claim.condition), hypothesis).term;
+      const Term hypothesis = hypothesis_of != nullptr ? suspect.open(evaluator.evaluate(*hypothesis_of)).term : kTrue;
+      const Term holds = suspect.open(evaluator.under(hypothesis, *condition), hypothesis).term;
       const Term checked = terms.all({hypothesis, terms.negation(suspect.where())});
       planes_.back().push_back({conditions_.add(checked), conditions_.add(terms.all({checked, terms.negation(holds)})),
                                 conditions_.add(suspect.where())});
