@@ -98,6 +98,7 @@ class Unroller {
       is_in_comprehension_ = was_in_comprehension;
       if (parts) return std::move(*parts);
     }
+    if (std::optional<Binding> loop = loop_over_long_list(family, list)) return {std::move(*loop)};
     const Symbolic items = evaluate(family, list, scope);
     keep_errors(family);
     if (items.items.size() > kMaxUnrolled / source_.piles.size() && list.kind != ExprKind::kRange) {
@@ -124,6 +125,25 @@ class Unroller {
     const Term rest = terms_.make(Op::kModulo, {whole, divisor.value.term});
     divisor.family.guard = terms_.all({divisor.family.guard, terms_.equal(rest, kFalse)});
     return divisor;
+  }
+
+  // A list that is too long to unroll is looked up at each index. Its item is then an amount like `r * r`.
+  std::optional<Binding> loop_over_long_list(const Family& family, const Expr& list) {
+    constexpr std::size_t kLongList = 1 << 16;
+    const Game& game = grid_.game();
+    if (list.type.depth != 1 || list.type.element != Type::Element::kInteger) return std::nullopt;
+    std::vector<Value> items;
+    if (list.kind == ExprKind::kParam && game.params[list.number].items().size() > kLongList)
+      items = game.params[list.number].items();
+    const auto is_literal = [](const Expr& item) { return item.kind == ExprKind::kLiteral; };
+    if (list.kind == ExprKind::kList && list.operands.size() > kLongList &&
+        std::ranges::all_of(list.operands, is_literal)) {
+      for (const Expr& item : list.operands) items.emplace_back(item.number);
+    }
+    if (items.empty()) return std::nullopt;
+    Binding item = with_loop(family, kTrue, terms_.constant(std::ssize(items)));
+    item.value = number(terms_.item(Value(std::move(items)), item.value.term));
+    return item;
   }
 
   bool is_short(Family family, const Expr& list, SymbolicEvaluator& scope) {

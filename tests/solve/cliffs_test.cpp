@@ -40,6 +40,15 @@ TEST(Cliffs, AListInPlaceOfARangeIsARay) {
   EXPECT_EQ(run_job(job).tally.p_positions, 4108);
 }
 
+TEST(Cliffs, AListOfStepsMayHaveAnyLength) {
+  const std::string rules =
+      "piles n\nparam S = [(70001 - i) * (70001 - i) for i in 1..70000]\nmove for t in S: n -= t\n";
+  const Job job = cube_job(rules, 1, 20000);
+  EXPECT_THAT(explain_job(job).paths.at(0), Not(HasSubstr("loop")));
+  EXPECT_EQ(run_job(job).tally.digest,
+            run_job(cube_job("piles n\nmove for r in 1..isqrt(n): n -= r * r\n", 1, 20000)).tally.digest);
+}
+
 TEST(Cliffs, InALongListIsOneOperation) {
   const Job job = cube_job(
       "piles n\nmove for t in 1..3: n -= t\nparam S = [4 * i for i in 0..39999]\nclaim c: P iff n in S", 1, 159999);
