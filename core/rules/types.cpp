@@ -187,8 +187,9 @@ Type TypeChecker::call(Expr& expr) {
   }
   expect_arguments(expr, called().name, called().arguments.size());
   std::vector<Type> arguments;
+  const bool takes_integers = rules_.lets[called().original].stage == Let::Stage::kChecked;
   for (Expr& operand : expr.operands) {
-    arguments.push_back(check_operand(operand));
+    arguments.push_back(takes_integers ? check_operand(operand) : check(operand));
     if (operand.type.depth == 0) fit(operand, kIntegerType, "an argument of a function, unless it is a list,");
   }
   // An argument of no type is an error or never ends, so the call is not made.
