@@ -11,6 +11,8 @@ namespace bouton {
 
 void plan_hoisting(const Program& program, Atom& atom) {
   constexpr std::size_t kLeastSaved = 3;
+  constexpr std::size_t kForColumn = 2;  // to make it, and to load it
+  std::size_t saved = 0;
   std::vector<Register> others;
   std::set<Register> read{atom.answer};
   for (const Register at : atom.body) {
@@ -22,9 +24,10 @@ void plan_hoisting(const Program& program, Atom& atom) {
     if (program[at].change == Change::kEverywhere) continue;
     Atom::Hoisted& own = program[at].change == Change::kAlongRows ? atom.along : atom.down;
     own.code.push_back(at);
+    saved += program[at].op == Op::kVariable ? kForColumn : 1;
     if (read.contains(at)) own.outputs.push_back(at);
   }
-  if (atom.body.size() >= others.size() + atom.down.outputs.size() + kLeastSaved) atom.unhoisted = std::move(others);
+  if (saved >= atom.down.outputs.size() + kLeastSaved) atom.unhoisted = std::move(others);
 }
 
 void AtomEvaluator::hoist(const Atom& atom) {
