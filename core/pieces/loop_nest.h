@@ -24,7 +24,7 @@ class SparseSum {
   // The sum of weights[i] * sums[i], modulo 2^64.
   SparseSum(std::span<const Affine> sums, std::span<const std::uint64_t> weights);
 
-  Int operator()(const Int* values) const {
+  [[gnu::always_inline]] Int operator()(const Int* values) const {
     std::uint64_t sum = constant_ + first_.factor * values[first_.variable] + second_.factor * values[second_.variable];
     for (const Part& part : others_) sum += part.factor * values[part.variable];
     return static_cast<Int>(sum);

@@ -168,12 +168,12 @@ inline bool Pusher::passes_test(std::size_t inverse) {
   return !test || test->at(machine_, input) != 0;
 }
 
-inline std::span<const Int> Pusher::listed_amounts(std::size_t inverse, Interval range) const {
+template <class Visit>
+inline void Pusher::for_each_listed(std::size_t inverse, Interval range, const Visit& visit) const {
   const std::optional<std::size_t>& key = plan_.inverses[inverse].listing->key;
   std::span<const Int> list = lists_[inverse][key ? values_[*key] : 0];
   if (!list.empty() && list.front() < range.low) list = {std::ranges::lower_bound(list, range.low), list.end()};
-  if (!list.empty() && list.back() > range.high) list = {list.begin(), std::ranges::upper_bound(list, range.high)};
-  return list;
+  for (auto amount = list.begin(); amount != list.end() && *amount <= range.high; ++amount) visit(*amount);
 }
 
 void Pusher::push_keys(std::size_t inverse, Interval range) {
@@ -187,10 +187,7 @@ void Pusher::push_keys(std::size_t inverse, Interval range) {
     }
     own.ray_key ? mark_ray(own, run) : mark(inverse, run);
   };
-  if (own.listing) {
-    for (const Int amount : listed_amounts(inverse, range)) mark_run({amount, 1}, 0);
-    return;
-  }
+  if (own.listing) return for_each_listed(inverse, range, [&](Int amount) { mark_run({amount, 1}, 0); });
   const Int stride = own.stride ? (*own.stride)(values_.data()) : 1;
   if (const Multiples amounts = multiples_in(range, stride); amounts.count > 0) mark_run(amounts, stride);
 }
@@ -204,8 +201,8 @@ inline void Pusher::for_each_place(std::size_t inverse, Interval range, const Ma
   if (range.low > range.high) return;
   const std::uint64_t origin = (*own.place)(values) + own.plane - marks_.first_bit;
   if (own.listing) {
-    for (const Int amount : listed_amounts(inverse, range)) mark_run(origin + amount * own.place_step, 0, 1);
-    return;
+    const std::uint64_t step = own.place_step;
+    return for_each_listed(inverse, range, [&](Int amount) { mark_run(origin + amount * step, 0, 1); });
   }
   const Int stride = own.stride ? (*own.stride)(values) : 1;
   const Multiples amounts = multiples_in(range, stride);

@@ -58,7 +58,8 @@ class Pusher {
   void push_dense_list(std::size_t inverse, Interval range);
   void push_keys(std::size_t inverse, Interval range);
   bool passes_test(std::size_t inverse);
-  std::span<const Int> listed_amounts(std::size_t inverse, Interval range) const;
+  template <class Visit>
+  void for_each_listed(std::size_t inverse, Interval range, const Visit& visit) const;
   void mark(std::size_t inverse, CellRun& run);
   void mark_keys(std::size_t inverse, const CellRun& run);
   void mark_ray(const Inverse& inverse, const CellRun& run);
