@@ -15,9 +15,9 @@ SparseSum::SparseSum(std::span<const Affine> sums, std::span<const std::uint64_t
   }
   for (std::size_t variable = 0; variable < factors.size(); ++variable) {
     if (factors[variable] == 0) continue;
-    (first_.factor == 0    ? first_
-     : second_.factor == 0 ? second_
-                           : others_.emplace_back()) = {factors[variable], variable};
+    Part& part = first_.factor == 0 ? first_ : second_.factor == 0 ? second_ : others_.emplace_back();
+    part.factor = factors[variable];
+    part.variable = variable;
   }
 }
 
