@@ -117,7 +117,7 @@ bool Interpreter::any_truth_is(bool wanted, const Expr& list, const CallFrame& f
 }
 
 Int Interpreter::length(const Expr& list, const CallFrame& frame) {
-  if (list.kind == ExprKind::kPiles) return game_.piles;
+  if (list.kind == ExprKind::kPiles) return rules_.is_heap_game ? std::ssize(frame.position_.piles) : game_.piles;
   const auto range = as_range(list, frame);
   if (!range) return static_cast<Int>(value(list, frame).items().size());
   if (range->high < range->low) return 0;

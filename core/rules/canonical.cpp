@@ -21,6 +21,7 @@ class CanonicalWriter {
 
   std::string write_rules() {
     text_ = fmt::format("piles {}..{}", rules_.min_piles, rules_.max_piles ? std::to_string(*rules_.max_piles) : "");
+    if (rules_.is_heap_game) text_ = "heap";
     for (const Param& param : rules_.params) {
       write_statement("param " + param.name, param.initial);
       write_condition(param.condition);

@@ -8,6 +8,8 @@
 #include <utility>
 
 #include "core/base/pulse.h"
+#include "core/rules/collections.h"
+#include "core/rules/draining.h"
 #include "core/rules/interpreter.h"
 #include "core/rules/limits.h"
 #include "core/rules/state_list.h"
@@ -30,28 +32,6 @@ void keep_distinct(std::vector<Position>& positions) {
 // The room that a position takes in a vector, as a weight of list items.
 std::size_t weight_of(const Position& position) {
   return 2 + position.piles.size() / 8 + (position.state.size() + 1) / 2;
-}
-
-// In `for t in 1..k: a[i] -= t` nothing happens once the pile is negative, however large k is. This finds that
-// assignment, provided that t occurs only as `X - t` and `X + t`, where the last t overflows if any does.
-const Assignment* find_draining_assignment(const RuleFile& rules, const Move& move) {
-  if (move.binders.empty() || move.binders.back().list.kind != ExprKind::kRange) return nullptr;
-  const int slot = move.binders.back().slot;
-  const auto varies = [&](const Expr& expr) { return reads_of(rules, expr).locals.contains(slot); };
-  const auto is_shift = [&](const Expr& expr, Operator op) {
-    return expr.kind == ExprKind::kArithmetic && expr.operators == std::vector{op} && !varies(expr.operands[0]) &&
-           expr.operands[1].kind == ExprKind::kLocal;
-  };
-  if (move.condition && varies(*move.condition)) return nullptr;
-  const Assignment* draining = nullptr;
-  for (const Assignment& assignment : move.assignments) {
-    if (varies(assignment.pile)) return nullptr;
-    if (!assignment.value || !varies(*assignment.value)) continue;
-    const bool subtracts = is_shift(*assignment.value, Operator::kSubtract);
-    if (!subtracts && !is_shift(*assignment.value, Operator::kAdd)) return nullptr;
-    if (subtracts && assignment.target == Assignment::Target::kPile) draining = &assignment;
-  }
-  return draining;
 }
 
 // A position under construction.
@@ -101,7 +81,7 @@ class Evaluator::Machine {
   }
 
   Interpreter& interpreter() { return interpreter_; }
-  [[nodiscard]] bool is_sorted() const { return game_.sorted; }
+  [[nodiscard]] const Game& game() const { return game_; }
   [[nodiscard]] std::size_t move_count() const { return rules_.moves.size(); }
 
   bool is_position(const Position& position) {
@@ -126,6 +106,10 @@ class Evaluator::Machine {
   }
 
   bool any_option(const Position& position, std::size_t index, Visit visit) {
+    if (rules_.is_heap_game && position.piles.size() != 1) {
+      return any_option_of_heaps(position, visit,
+                                 [&](const Position& heap, Visit left) { return any_option(heap, index, left); });
+    }
     const DraftLoan loan(spare_drafts_);
     Draft& draft = *loan;
     return any_draft(position, index, draft, nullptr,
@@ -150,8 +134,8 @@ class Evaluator::Machine {
 
  private:
   std::string flaw_of(const Position& position) {
-    if (!are_piles(position.piles)) return "a pile is negative";
-    if (is_position(position)) return "";
+    if (!are_piles(position.piles)) return rules_.is_heap_game ? "a heap is negative" : "a pile is negative";
+    if (rules_.is_heap_game || is_position(position)) return "";
     const DraftLoan loan(spare_drafts_);
     Draft& draft = *loan;
     start_draft(draft, position);
@@ -203,6 +187,7 @@ class Evaluator::Machine {
   }
 
   [[nodiscard]] bool are_piles(const std::vector<Int>& piles) const {
+    if (rules_.is_heap_game) return is_collection(piles);
     return std::ssize(piles) == game_.piles &&
            std::all_of(piles.begin(), piles.end(), [](Int pile) { return pile >= 0; });
   }
@@ -232,6 +217,7 @@ class Evaluator::Machine {
   }
 
   void assign_all_piles(const Assignment& assignment, const CallFrame& frame, Draft& draft) {
+    if (rules_.is_heap_game) return leave_heaps(*assignment.value, frame, draft);
     const std::size_t piles = draft.position.piles.size();
     std::size_t count = 0;
     interpreter_.stream(*assignment.value, frame, [&](const Value& tokens) {
@@ -240,14 +226,27 @@ class Evaluator::Machine {
     });
     if (count == piles) return;
     if (piles == 1 && count > 1) {
-      interpreter_.fail(assignment.value->where, frame,
-                        "this list has the wrong length: a move cannot add a pile. Splitting one needs a 'heap' game, "
-                        "which this version does not run");
+      interpreter_.fail(
+          assignment.value->where, frame,
+          "this list has the wrong length: a move cannot add a pile. To split one, write 'heap n' in place of "
+          "'piles', and a move such as 'leave t, n - t'");
     }
     interpreter_.fail(
         assignment.value->where, frame,
         fmt::format("this list has the wrong length: it needs one item for each of the {} piles, and has {}", piles,
                     count > piles ? "more" : std::to_string(count)));
+  }
+
+  void leave_heaps(const Expr& list, const CallFrame& frame, Draft& draft) {
+    std::vector<Int>& heaps = draft.position.piles;
+    heaps.clear();
+    interpreter_.stream(list, frame, [&](const Value& heap) {
+      if (heaps.size() == kMaxListLength)
+        interpreter_.fail(list.where, frame, fmt::format("a move leaves at most {} heaps", kMaxListLength));
+      heaps.push_back(heap.number());
+      draft.has_negative_pile = draft.has_negative_pile || heap.number() < 0;
+      return false;
+    });
   }
 
   void assign_state(const Assignment& assignment, const CallFrame& frame, Draft& draft) {
@@ -329,6 +328,7 @@ class Evaluator::Machine {
 
   bool offer(Draft& draft, Visit visit) {
     if (!rules_.requirements.empty() && !meets_requirements(draft.position)) return false;
+    if (rules_.is_heap_game) tidy_heaps(draft.position.piles);
     if (!game_.sorted) return visit(draft.position);
     draft.sorted = draft.position;
     sort_position(game_, draft.sorted);
@@ -349,8 +349,9 @@ Evaluator::~Evaluator() = default;
 
 Value Evaluator::evaluate(const Expr& expr, const Position& position, Int grundy, std::span<const Value> locals) {
   Interpreter& interpreter = machine_->interpreter();
-  const CallFrame frame(interpreter, position,
-                        position.piles.empty() ? CallFrame::Sight::kConstants : CallFrame::Sight::kPosition, grundy);
+  const bool is_nowhere = position.piles.empty() && !is_heap_game(machine_->game());
+  const CallFrame frame(interpreter, position, is_nowhere ? CallFrame::Sight::kConstants : CallFrame::Sight::kPosition,
+                        grundy);
   for (std::size_t slot = 0; slot < locals.size(); ++slot) interpreter.bind(frame, slot, locals[slot]);
   return interpreter.value(expr, frame);
 }
@@ -365,7 +366,7 @@ std::vector<Position> Evaluator::positions_on(const std::vector<Int>& piles) {
     return false;
   });
   // They come in order, unless sorting has moved a pointer.
-  if (machine_->is_sorted()) keep_distinct(positions);
+  if (machine_->game().sorted) keep_distinct(positions);
   return positions;
 }
 

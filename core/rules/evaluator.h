@@ -51,7 +51,7 @@ class Evaluator {
   std::vector<Position> positions_on(const std::vector<Int>& piles);
 
   // Calls `visit` with each option of one move statement, repeats included, until it returns true. Returns whether it
-  // did.
+  // did. In a heap game the options of the position {n} are the lists of heaps that a move leaves in place of n.
   bool any_option(const Position& position, std::size_t move, const std::function<bool(const Position&)>& visit);
 
   // The same options in the same order, a twist at a time. It is for a caller that asks about many positions, and

@@ -12,6 +12,7 @@
 #include "core/base/plain_text.h"
 #include "core/base/pulse.h"
 #include "core/base/suggest.h"
+#include "core/rules/collections.h"
 #include "core/rules/interpreter.h"
 #include "core/rules/limits.h"
 #include "core/rules/parser.h"
@@ -50,19 +51,22 @@ void check_setting_names(const RuleFile& rules, const std::map<std::string, std:
 Game bind_game(std::shared_ptr<const RuleFile> rules, int piles, const std::map<std::string, std::string>& settings,
                bool sorted, std::uint64_t memory) {
   const Phase phase("binding params");
+  if (rules->is_heap_game && (sorted || piles != 1)) refuse_pile_flags(*rules);
   check_pile_count(*rules, piles);
   check_setting_names(*rules, settings);
   if (sorted && !rules->symmetric) {
     throw InputError(fmt::format("--sorted needs a game whose rules say 'symmetric', and those of {} do not",
                                  plain_line(rules->name)));
   }
+  std::map<std::string, std::string> given = settings;
+  given.insert(rules->source->presets.begin(), rules->source->presets.end());
   Game game{std::move(rules), piles, {}, sorted, memory};
   Interpreter interpreter(game);
   const Position nowhere;
   const CallFrame frame(interpreter, nowhere, CallFrame::Sight::kConstants);
   for (const Param& param : game.rules->params) {
-    const auto setting = settings.find(param.name);
-    const Expr expr = setting == settings.end()
+    const auto setting = given.find(param.name);
+    const Expr expr = setting == given.end()
                           ? param.initial
                           : parse_setting(*game.rules, game.params.size(), {"--set " + param.name, setting->second});
     game.params.push_back(interpreter.value(expr, frame));

@@ -14,7 +14,7 @@ namespace bouton {
 // A rule file bound to a pile count and params.
 struct Game {
   std::shared_ptr<const RuleFile> rules;
-  int piles = 0;
+  int piles = 0;  // 1 in a heap game, as a move sees one heap
   std::vector<Value> params;
   bool sorted = false;
   std::uint64_t memory = std::uint64_t{1} << 32U;  // bytes that one evaluator may take
@@ -30,6 +30,9 @@ class ParamRuledOut : public InputError {
 Game bind_game(std::shared_ptr<const RuleFile> rules, int piles, const std::map<std::string, std::string>& settings,
                bool sorted, std::uint64_t memory = Game().memory);
 
+inline bool is_heap_game(const Game& game) { return game.rules->is_heap_game; }
+
+// In a heap game the piles are any number of heaps, ascending, and none is 0.
 struct Position {
   std::vector<Int> piles;
   std::vector<Value> state;

@@ -92,9 +92,9 @@ Int Interpreter::compute_number(const Expr& expr, const CallFrame& frame) {
   const std::vector<Int>& piles = frame.position_.piles;
   switch (expr.kind) {
     case ExprKind::kPileCount:
-      return game_.piles;
+      return rules_.is_heap_game ? std::ssize(piles) : game_.piles;
     case ExprKind::kPile:
-      return piles[index];
+      return piles.empty() ? 0 : piles[index];  // no heaps count as the heap 0
     case ExprKind::kParam:
       return game_.params[index].number();
     case ExprKind::kState:

@@ -241,6 +241,8 @@ class Interpreter {
 
   // other_positions.cpp
   Int other_position(const Expr& expr, const CallFrame& frame);
+  Position other_piles(const Expr& expr, const CallFrame& frame);
+  Position other_heaps(const Expr& expr, const CallFrame& frame);
 
   // builtins.cpp
   Value divisors(const Expr& expr, const CallFrame& frame);

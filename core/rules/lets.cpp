@@ -161,7 +161,7 @@ const std::string& Interpreter::memo_key(const Expr& call, std::span<const Int> 
     for (const Int pile : position.piles) append_key(key_, pile);
   } else {
     for (const int pile : reads.piles) {
-      if (pile < game_.piles) append_key(key_, position.piles[static_cast<std::size_t>(pile)]);
+      if (pile < std::ssize(position.piles)) append_key(key_, position.piles[static_cast<std::size_t>(pile)]);
     }
   }
   for (const int state : reads.states) append_key(key_, position.state[static_cast<std::size_t>(state)]);

@@ -1,6 +1,7 @@
 // The types and the values of P, N and G at other positions.
 #include <fmt/format.h>
 
+#include "core/rules/collections.h"
 #include "core/rules/interpreter.h"
 #include "core/rules/types.h"
 
@@ -12,7 +13,8 @@ Type TypeChecker::other_position(Expr& expr) {
   const bool is_one_pile = check(piles).depth == 0;
   require_type(piles, is_one_pile ? kIntegerType : kIntegerListType, is_one_pile ? "a pile" : "a list of piles");
   const std::size_t count = is_one_pile ? 1 : piles.operands.size();
-  if ((is_one_pile ? piles.type != kAnyType : piles.kind == ExprKind::kList) && rules_.max_piles == rules_.min_piles &&
+  const bool has_fixed_count = !rules_.is_heap_game && rules_.max_piles == rules_.min_piles;
+  if ((is_one_pile ? piles.type != kAnyType : piles.kind == ExprKind::kList) && has_fixed_count &&
       std::cmp_not_equal(count, rules_.min_piles)) {
     throw RuleError(expr.where, fmt::format("another position needs all its piles: the game has {}, and this gives {}",
                                             rules_.min_piles, count));
@@ -24,7 +26,7 @@ Type TypeChecker::other_position(Expr& expr) {
   return result;
 }
 
-Int Interpreter::other_position(const Expr& expr, const CallFrame& frame) {
+Position Interpreter::other_piles(const Expr& expr, const CallFrame& frame) {
   Position other{{}, frame.position_.state};
   const Expr& piles = expr.operands[1];
   if (piles.type.depth == 0) {
@@ -42,6 +44,23 @@ Int Interpreter::other_position(const Expr& expr, const CallFrame& frame) {
          fmt::format("another position needs all its piles: the game has {}, and this gives {}", game_.piles,
                      std::ssize(other.piles) > game_.piles ? "more" : std::to_string(other.piles.size())));
   }
+  return other;
+}
+
+Position Interpreter::other_heaps(const Expr& expr, const CallFrame& frame) {
+  const Value heaps = value(expr.operands[1], frame);
+  Position other;
+  if (heaps.is_list()) {
+    std::ranges::transform(heaps.items(), std::back_inserter(other.piles), &Value::number);
+  } else {
+    other.piles.push_back(heaps.number());
+  }
+  tidy_heaps(other.piles);
+  return other;
+}
+
+Int Interpreter::other_position(const Expr& expr, const CallFrame& frame) {
+  Position other = rules_.is_heap_game ? other_heaps(expr, frame) : other_piles(expr, frame);
   if (const std::string flaw = flaw_of_(other); !flaw.empty()) {
     fail(expr.where, frame,
          fmt::format("this reads {}, which is no position: {}. Guard it with 'where', 'and' or 'implies'",

@@ -11,6 +11,7 @@
 #include "core/base/encoding.h"
 #include "core/base/plain_text.h"
 #include "core/rules/expression_parser.h"
+#include "core/rules/heap_parser.h"
 #include "core/rules/limits.h"
 #include "core/rules/statement_parser.h"
 #include "core/rules/types.h"
@@ -69,9 +70,15 @@ RuleFile parse_rules(Source source) {
   rules.name = decode_text(std::filesystem::path(source.name).stem().string());
   rules.source = share(std::move(source));
   FileContext file{rules, Scope(), {}, {}};
-  parse_statements(file, split_statements(rules.source));
+  std::vector<TokenStream> statements = split_statements(rules.source);
+  rules.is_heap_game = declares_heap(statements);
+  parse_statements(file, std::move(statements));
   const Location top{rules.source, 1, 1};
-  if (!file.seen.contains("piles")) throw RuleError(top, "the rules have no 'piles' statement, such as 'piles 1..'");
+  if (rules.is_heap_game) {
+    require_local_moves(rules);
+  } else if (!file.seen.contains("piles")) {
+    throw RuleError(top, "the rules have no 'piles' statement, such as 'piles 1..'");
+  }
   if (rules.moves.empty()) {
     throw RuleError(top, "the rules have no 'move' statement, such as 'move for t in 1..a[1]: a[1] -= t'");
   }

@@ -20,6 +20,9 @@ void add_own_reads(const RuleFile& rules, const Expr& expr, int first_inner_slot
     case ExprKind::kPiles:
       reads.all_piles = true;
       break;
+    case ExprKind::kPileCount:
+      reads.all_piles = reads.all_piles || rules.is_heap_game;
+      break;
     case ExprKind::kPile:
       reads.piles.insert(number);
       break;
@@ -50,7 +53,6 @@ void add_own_reads(const RuleFile& rules, const Expr& expr, int first_inner_slot
       break;
     }
     case ExprKind::kLiteral:
-    case ExprKind::kPileCount:
     case ExprKind::kParam:
     case ExprKind::kIf:
     case ExprKind::kIff:
@@ -72,7 +74,7 @@ void add_own_reads(const RuleFile& rules, const Expr& expr, int first_inner_slot
 }
 
 void add_reads(const RuleFile& rules, const Expr& expr, int first_inner_slot, Reads& reads) {
-  if (is_literal_pile(expr)) {
+  if (!rules.is_heap_game && is_literal_pile(expr)) {
     reads.piles.insert(static_cast<int>(expr.operands[1].number) - 1);
     return;
   }

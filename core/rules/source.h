@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 
@@ -11,6 +12,7 @@ namespace bouton {
 struct Source {
   std::string name;
   std::string text;
+  std::map<std::string, std::string> presets{};  // in place of the defaults of params, as --set would give them
 };
 
 struct Location {

@@ -9,6 +9,7 @@
 
 #include "core/base/suggest.h"
 #include "core/rules/expression_parser.h"
+#include "core/rules/heap_parser.h"
 #include "core/rules/limits.h"
 #include "core/rules/types.h"
 
@@ -206,9 +207,10 @@ class StatementParser {
   }
 
   void heap() {
-    throw RuleError(
-        start_,
-        "this version does not run 'heap' games, whose moves split heaps; for a fixed number of piles, write 'piles'");
+    rules_.pile_names.push_back(scope_.take_global_name(tokens_));
+    scope_.declare(rules_.pile_names.back(), ExprKind::kPile, 0);
+    rules_.max_piles = 1;
+    if (tokens_.at(",")) tokens_.fail("'heap' takes one name: that of the heap which a move changes");
   }
 
   // Its types are checked once every function that it calls is declared.
@@ -247,9 +249,13 @@ class StatementParser {
     for (Binder& binder : move.binders) checker_.bind(binder);
     if (tokens_.accept("where")) move.condition = condition_before(":", "what follows 'where'");
     tokens_.expect(":");
-    do {
-      move.assignments.push_back(assignment());
-    } while (tokens_.accept(","));
+    if (at_leave(tokens_, rules_, scope_)) {
+      move.assignments.push_back(parse_leave(tokens_, scope_, checker_));
+    } else {
+      do {
+        move.assignments.push_back(assignment());
+      } while (tokens_.accept(","));
+    }
     move.text = tokens_.text_since(0);
     rules_.moves.push_back(std::move(move));
   }
@@ -264,6 +270,7 @@ class StatementParser {
       tokens_.fail(
           fmt::format("{} is neither a pile nor a state, so a move cannot assign to it", quote(tokens_.peek().text)));
     }
+    if (rules_.is_heap_game && target.kind == ExprKind::kPiles) fail_assigns_heaps(tokens_, rules_);
     tokens_.take();
     if (target.kind == ExprKind::kState) {
       assignment.target = Assignment::Target::kState;

@@ -125,7 +125,7 @@ inline Question question_of(const Expr& other) {
 // What an expression reads from outside itself, through the lets that it uses too.
 struct Reads {
   bool all_piles = false;
-  std::set<int> piles;  // from 0: named piles, and `a` at a literal index
+  std::set<int> piles;  // from 0: named piles, and but for heap games `a` at a literal index
   std::set<int> states;
   std::set<int> locals;  // slots bound outside the expression
   bool outcome = false;  // of this position or another
@@ -150,7 +150,8 @@ struct Let {
   int depth = 0;              // of the body, as kMaxExpressionDepth counts it
 };
 
-// `x -= t` is stored as `x = x - t`, and a named pile as its index.
+// `x -= t` is stored as `x = x - t`, and a named pile as its index. A move of a heap game has one assignment: `n = E`
+// is a kPile, and `leave` is a kAllPiles whose list has any length.
 struct Assignment {
   enum class Target { kPile, kAllPiles, kState };
   Target target = Target::kPile;
@@ -187,6 +188,7 @@ struct RuleFile {
   int min_piles = 1;
   std::optional<int> max_piles;
   std::vector<std::string> pile_names;
+  bool is_heap_game = false;  // its heap is its one named pile. See collections.h.
   std::optional<Location> symmetric;
   std::vector<Param> params;
   std::vector<State> states;

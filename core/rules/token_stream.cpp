@@ -29,7 +29,7 @@ std::optional<std::string> nearest_keyword(const Token& token) {
   words.insert(words.end(), {"normal", "misere"});
   if (token.starts_line) {
     words.insert(words.begin(), kStatementWords.begin(), kStatementWords.end());
-    words.emplace_back("terminal");
+    words.insert(words.end(), kUnreservedStatementWords.begin(), kUnreservedStatementWords.end());
   }
   return nearest_name(token.text, words);
 }
@@ -39,6 +39,8 @@ bool is_complete(const std::vector<Token>& statement) {
   if (statement.size() <= 1) return statement.empty() || is(statement.front(), "symmetric");
   if (is(statement.front(), "game")) return !is(statement.back(), "-");
   if (is(statement.front(), "piles") && is(statement.back(), "..")) return true;
+  if (is(statement.back(), "leave") && is(statement.front(), "move") && is(statement[statement.size() - 2], ":"))
+    return false;
   // `mod` is an operator after a value, and else a name.
   std::size_t last = statement.size() - 1;
   while (last > 0 && is(statement[last], "mod")) --last;
@@ -60,8 +62,8 @@ std::string quote(std::string_view text) {
 std::optional<std::string> keyword_in_capitals(const Token& token) {
   if (token.kind != Token::Kind::kWord) return std::nullopt;
   std::string lower = lower_case(token.text);
-  const bool is_word = is_keyword(lower) || (token.starts_line && lower == "terminal") || lower == "normal" ||
-                       lower == "misere" || lower == "mod";
+  const bool is_word = is_keyword(lower) || (token.starts_line && is_among(lower, kUnreservedStatementWords)) ||
+                       lower == "normal" || lower == "misere" || lower == "mod";
   if (!is_word || lower == token.text) return std::nullopt;
   return lower;
 }

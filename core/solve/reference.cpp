@@ -92,8 +92,9 @@ class ReferenceSolver::Search {
 
   void decode(Id id, Position& position) const {
     std::string_view key = positions_.key(id);
-    position.piles.resize(static_cast<std::size_t>(game_.piles));
-    for (Int& pile : position.piles) pile = take_number(key);
+    position.piles.clear();
+    while (is_heap_game(game_) ? !key.empty() : std::ssize(position.piles) < game_.piles)
+      position.piles.push_back(take_number(key));
     position.state.clear();
     for (const State& state : game_.rules->states) position.state.push_back(take_value(key, state.list.type.depth - 1));
   }

@@ -169,7 +169,7 @@ TEST(Solve, AListParamIsNotASweep) {
 TEST(Catalog, ListNamesEveryGameAndShowGivesAFileThatRuns) {
   EXPECT_THAT(run_text("list"), HasSubstr("bouton-misere, misere play [Bouton 1902]"));
   const auto games = run_json("list");
-  EXPECT_EQ(games.size(), 15);
+  EXPECT_EQ(games.size(), 18);
   for (const Json& game : games) {
     const std::string name = game["game"];
     EXPECT_EQ(run_text("show " + name), read_file(BOUTON_SOURCE_DIR "/verify/catalog/games/" + name + ".game"));

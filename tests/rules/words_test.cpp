@@ -201,13 +201,13 @@ TEST(Notation, OtherWordsGetTheFix) {
                      {"1\ntheorem one: P", "unknown statement 'theorem'"},
                      {"1\ntermnal m == 0", "unknown statement 'termnal'; did you mean 'terminal'?"},
                      {"1 +\ntheorem", "unknown name 'theorem'"},
-                     {"1\nheap n", "does not run 'heap' games"},
+                     {"1\nheap n", "'piles' or 'heap', and not both"},
                      {"[lcm(2, 3) for lcm in a]", "hides the built-in"}});
   const Game game = game_from("piles n\nmove for t in 1..n - 1: a = [t, n - t]", 1);
   EXPECT_THAT(input_error_of([&] {
                 Evaluator(game).options({{2}, {}});
               }),
-              HasSubstr("cannot add a pile. Splitting one needs a 'heap' game"));
+              HasSubstr("cannot add a pile. To split one, write 'heap n'"));
 }
 
 }  // namespace

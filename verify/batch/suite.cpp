@@ -112,8 +112,9 @@ class SuiteReader {
     at(keys);
     if (!keys.contains("game")) throw InputError("the job has no `game`");
     const std::string game = flag_text("game", at(*keys.get("game")));
-    Source rules = game_source(is_built_in_game(game) ? game : beside_suite(game == "-" ? "./-" : game));
-    if (!is_built_in_game(game)) job.inputs.emplace_back(rules.name);
+    const bool is_built_in = is_built_in_game(game, beside_suite("."));
+    Source rules = is_built_in ? built_in_source(game) : game_source(beside_suite(game == "-" ? "./-" : game));
+    if (!is_built_in) job.inputs.emplace_back(rules.name);
     for (const auto& file : {request.claims_file, request.table}) {
       if (file) job.inputs.emplace_back(*file);
     }

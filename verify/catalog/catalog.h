@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <string>
 #include <string_view>
@@ -15,7 +16,10 @@ const std::map<std::string_view, std::string_view>& embedded_games();
 // In alphabetical order.
 std::vector<std::string> built_in_game_names();
 
-bool is_built_in_game(const std::string& name);
+// A code such as 0.137 stands for `octal` with those digits. A file hides a code, and a game that came after the first
+// release.
+bool is_built_in_game(const std::string& name, const std::filesystem::path& directory = {});
+Source built_in_source(const std::string& name);
 
 // "-", unless a file has that name.
 bool is_standard_input(const std::string& name);

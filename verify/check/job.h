@@ -118,8 +118,9 @@ struct Tally {
 
 struct JobResult {
   Tally tally;
-  bool partial = false;  // --fail-fast stopped it
-  bool resumed = false;  // it went on from a checkpoint
+  bool partial = false;        // --fail-fast stopped it
+  bool resumed = false;        // it went on from a checkpoint
+  bool uses_nim_sums = false;  // of heaps, so it rests on the Sprague-Grundy theorem
   double seconds = 0;
   int threads = 1;
   int processes = 1;

@@ -18,7 +18,7 @@ class ListCommand : public Command {
   int run() override {
     std::vector<std::string> listings;
     for (const std::string& name : built_in_game_names()) {
-      const RuleFile rules = parse_rules(game_source(name));
+      const RuleFile rules = parse_rules(built_in_source(name));
       listings.push_back(json_ ? listing_json(rules) : listing_text(rules, Colours(STDOUT_FILENO)));
     }
     print_out(joined(listings, json_ ? "" : "\n"));

@@ -34,7 +34,10 @@ std::vector<std::size_t> places_of_claims(const Job& job) {
 // the line for its new count, so none is left behind unnoticed.
 template <class T, class Visit>
 void visit_fields(T& item, Visit& visit) {
-  if constexpr (Is<T, Source, Position, Bounds, Failure, Headway>) {
+  if constexpr (Is<T, Source>) {
+    auto& [name, text, presets] = item;  // The params go as values.
+    visit(name, text);
+  } else if constexpr (Is<T, Position, Bounds, Failure, Headway>) {
     auto& [a, b] = item;
     visit(a, b);
   } else if constexpr (Is<T, ClaimTexts, ClaimResult, Ending>) {
@@ -50,8 +53,8 @@ void visit_fields(T& item, Visit& visit) {
     auto& [a, b, c, d, e, f, g, h, i] = item;
     visit(a, b, c, d, e, f, g, h, i);
   } else if constexpr (Is<T, JobResult>) {
-    auto& [a, b, c, d, e, f, g, h, i, j] = item;
-    visit(a, b, c, d, e, f, g, h, i, j);
+    auto& [a, b, c, d, e, f, g, h, i, j, k] = item;
+    visit(a, b, c, d, e, f, g, h, i, j, k);
   } else {
     static_assert(Is<T, TableSpec>);
     auto& [game, a, b, c] = item;

@@ -9,6 +9,7 @@
 #include "core/base/cancel.h"
 #include "core/base/pulse.h"
 #include "core/base/wording.h"
+#include "core/rules/collections.h"
 #include "core/rules/parser.h"
 #include "core/table/reader.h"
 #include "verify/request/claims.h"
@@ -87,6 +88,7 @@ Game stored_game(const StoredTable& table, const std::shared_ptr<const RuleFile>
   Game game = table.header().game;
   game.rules = rules;
   game.sorted = game.sorted || request.sorted;
+  request.settings.insert(rules->source->presets.begin(), rules->source->presets.end());
   if (!request.piles && request.settings.empty()) return game;
 
   if (!request.piles) request.piles = IntegerRange{game.piles, game.piles};
@@ -159,6 +161,8 @@ std::vector<PlannedJob> plan_jobs(Source rules, const Request& request, Purpose 
   const auto claims_file = request.claims_file ? std::optional(read_source(*request.claims_file)) : std::nullopt;
   const auto texts = std::make_shared<const ClaimTexts>(ClaimTexts{claims_file, request.check, request.where});
   const std::shared_ptr<const RuleFile> parsed = parse_with_claims(std::move(rules), *texts);
+  if (parsed->is_heap_game && (request.piles || request.sorted)) refuse_pile_flags(*parsed);
+  if (parsed->is_heap_game && request.max.size() > 1) throw InputError("in a heap game, --max is one number");
   if (request.table) return plan_stored(parsed, texts, request, purpose);
   const std::vector<PlannedJob> patterns = job_for_each_convention(*parsed, texts, request, purpose);
   Records records(patterns);

@@ -17,6 +17,7 @@ namespace bouton {
 namespace {
 
 Job settled(Job job) {
+  if (is_heap_game(job.game)) throw InputError("this command does not take heap games yet");
   job.grundy = needs_grundy(job);
   set_evaluator_memory(job.game, job);
   return job;
