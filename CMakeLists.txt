@@ -37,10 +37,9 @@ file(GLOB_RECURSE api_sources CONFIGURE_DEPENDS verify/api/*.cpp)
 list(REMOVE_ITEM verify_sources ${cli_sources} ${api_sources})
 bouton_embed_games(embedded_games verify/catalog/games)
 add_library(bouton_verify STATIC ${verify_sources} ${embedded_games})
-target_include_directories(bouton_verify SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_link_libraries(bouton_verify
   PUBLIC bouton_core
-  PRIVATE OpenMP::OpenMP_CXX nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus PNG::PNG)
+  PRIVATE OpenMP::OpenMP_CXX nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus PkgConfig::cairo)
 
 add_executable(bouton ${cli_sources})
 target_link_libraries(bouton PRIVATE bouton_verify CLI11::CLI11)

@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 find_package(LibXml2 REQUIRED)
+find_package(PNG REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 include(GoogleTest)

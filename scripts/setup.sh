@@ -6,9 +6,10 @@ build=$root/build
 
 build_packages=(
   g++ cmake ninja-build pkg-config
-  libcli11-dev libfmt-dev libhwy-dev libpng-dev libstb-dev libtbb-dev libtomlplusplus-dev libxxhash-dev libzstd-dev
+  libcli11-dev libfmt-dev libhwy-dev libtbb-dev libtomlplusplus-dev libxxhash-dev libzstd-dev
   libutfcpp-dev nlohmann-json3-dev libopenmpi-dev openmpi-bin
-  libbenchmark-dev libcsv-dev libgmock-dev libgtest-dev librapidcheck-dev libxml2-dev time
+  libcairo2-dev libpango1.0-dev fonts-dejavu-core
+  libbenchmark-dev libcsv-dev libgmock-dev libgtest-dev libpng-dev librapidcheck-dev libxml2-dev time
 )
 if [[ $(uname -m) == x86_64 ]]; then build_packages+=(libxbyak-dev); fi
 

@@ -77,18 +77,18 @@ std::string xpath(const std::string& xml, const std::string& expression) {
   return reinterpret_cast<const char*>(value->stringval);
 }
 
-int png_pixels_of_colour(const std::string& bytes, unsigned colour) {
+Pixels png_pixels(const std::string& bytes) {
   png_image image{};
   image.version = PNG_IMAGE_VERSION;
   if (png_image_begin_read_from_memory(&image, bytes.data(), bytes.size()) == 0) throw std::runtime_error("not a PNG");
   image.format = PNG_FORMAT_RGB;
   std::vector<unsigned char> pixels(PNG_IMAGE_SIZE(image));
   if (png_image_finish_read(&image, nullptr, pixels.data(), 0, nullptr) == 0) throw std::runtime_error(image.message);
-  int count = 0;
+  Pixels found{static_cast<int>(image.width), {}};
   for (const unsigned char *pixel = pixels.data(), *end = pixel + pixels.size(); pixel != end; pixel += 3) {
-    if (static_cast<unsigned>(pixel[0] << 16 | pixel[1] << 8 | pixel[2]) == colour) ++count;
+    found.colours.push_back(pixel[0] << 16 | pixel[1] << 8 | pixel[2]);
   }
-  return count;
+  return found;
 }
 
 }  // namespace bouton::test

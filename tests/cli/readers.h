@@ -35,7 +35,11 @@ std::vector<std::vector<std::string>> csv_rows(const std::string& text);
 // The value of an XPath expression, as a string. Throws if the XML is not well formed.
 std::string xpath(const std::string& xml, const std::string& expression);
 
-// How many pixels of a PNG have the colour 0xRRGGBB.
-int png_pixels_of_colour(const std::string& bytes, unsigned colour);
+struct Pixels {
+  int width = 0;
+  std::vector<unsigned> colours;  // 0xRRGGBB, row by row from the top
+};
+
+Pixels png_pixels(const std::string& bytes);
 
 }  // namespace bouton::test

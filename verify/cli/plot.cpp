@@ -1,8 +1,12 @@
+#include "verify/report/plot.h"
+
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <algorithm>
+#include <charconv>
+#include <map>
 
+#include "core/base/encoding.h"
 #include "core/base/interrupt.h"
 #include "core/base/plain_text.h"
 #include "core/base/suggest.h"
@@ -10,84 +14,54 @@
 #include "verify/batch/status.h"
 #include "verify/catalog/catalog.h"
 #include "verify/cli/command.h"
+#include "verify/cli/slice_flags.h"
 #include "verify/report/left_out.h"
-#include "verify/report/phrases.h"
-#include "verify/report/plot.h"
+#include "verify/report/plot_text.h"
 #include "verify/request/claims.h"
 #include "verify/request/expand.h"
 #include "verify/request/numbers.h"
-#include "verify/request/positions.h"
 
 namespace bouton {
 namespace {
 
-// A pile by its number, as a[2], or by its name. The result counts from 0.
-int parse_pile(std::string_view flag, const std::string& text, const Game& game) {
-  std::vector<std::string> names;
-  for (int pile = 0; pile < game.piles; ++pile) {
-    if (text == std::to_string(pile + 1) || text == fmt::format("a[{}]", pile + 1)) return pile;
-    names.push_back(pile_label(game, pile));
-  }
-  if (const auto named = std::ranges::find(names, text); named != names.end()) {
-    return static_cast<int>(named - names.begin());
-  }
+PictureFormat picture_format(const std::string& path) {
+  const std::string name = lower_case(path);
+  if (name.ends_with(".png")) return PictureFormat::kPng;
+  if (name.ends_with(".svg")) return PictureFormat::kSvg;
+  if (name.ends_with(".pdf")) return PictureFormat::kPdf;
+  throw InputError(fmt::format("-o: '{}' ends neither in .png nor in .svg nor in .pdf", plain_line(path)));
+}
+
+// In points.
+double parse_width(const std::string& text) {
+  constexpr double kMillimetre = 72 / 25.4;
+  const std::map<std::string, double> units = {{"mm", kMillimetre}, {"cm", 10 * kMillimetre}, {"in", 72}, {"pt", 1}};
+  double number = 0;
+  const char* end = text.data() + text.size();
+  std::string unit(std::from_chars(text.data(), end, number).ptr, end);
+  std::erase(unit, ' ');
+  const double width = units.contains(unit) ? number * units.at(unit) : 0;
+  if (width > 49.9 * kMillimetre && width < 300.1 * kMillimetre) return width;
   throw InputError(
-      fmt::format("{}: '{}' is not one of the piles, which are {}", flag, plain_line(text), joined(names, ", ")));
-}
-
-std::vector<int> parse_axes(const std::optional<std::string>& text, const Game& game) {
-  if (!text) return game.piles == 1 ? std::vector{0} : std::vector{0, 1};
-  const std::size_t comma = text->find(',');
-  if (comma != std::string::npos) {
-    std::vector axes = {parse_pile("--axes", text->substr(0, comma), game),
-                        parse_pile("--axes", text->substr(comma + 1), game)};
-    if (axes[0] != axes[1]) return axes;
-  }
-  throw InputError(fmt::format("--axes: '{}' is not two different piles, such as 1,3", plain_line(*text)));
-}
-
-std::vector<std::optional<Int>> parse_fixed_piles(const std::vector<std::string>& texts, const Job& job,
-                                                  const std::vector<int>& axes) {
-  std::vector<std::optional<Int>> fixed(job.game.piles);
-  const auto is_axis = [&](int pile) { return std::ranges::count(axes, pile) > 0; };
-  for (const std::string& text : texts) {
-    const auto [name, size] = parse_setting("--at", text);
-    const int pile = parse_pile("--at", name, job.game);
-    if (is_axis(pile) || fixed[pile])
-      throw InputError(fmt::format("--at: pile {} is an axis, or is fixed already", name));
-    fixed[pile] = parse_size("--at", size);
-  }
-  for (int pile = 0; pile < job.game.piles; ++pile) {
-    if (!is_axis(pile) && !fixed[pile]) fixed[pile] = 0;
-  }
-  return fixed;
-}
-
-std::vector<Value> parse_whole_state(const std::vector<std::string>& texts, const RuleFile& rules) {
-  std::vector<Value> values;
-  for (const std::optional<Value>& value : parse_states(rules, texts)) {
-    if (!value)
-      throw InputError(fmt::format("a slice has one state: give --state {}=VALUE", rules.states[values.size()].name));
-    values.push_back(*value);
-  }
-  return values;
+      fmt::format("--width: '{}' is not a length from 50mm to 300mm, in mm, cm, in or pt", plain_line(text)));
 }
 
 class PlotCommand : public Command {
  public:
   Usage usage() override {
-    Usage usage{"plot",
-                "Draw a two-dimensional slice of a game",
-                {game_operand(game_)},
-                {{"what", "KIND", "p-positions (default), values or mismatches", &what_},
-                 {"axes", "I,J", "The piles that run across and up (default 1,2)", &axes_},
-                 {"at", "PILE=SIZE", "The size of another pile (default 0). Repeatable", &fixed_},
-                 {"state", "NAME=VALUE", "The value of a state. Repeatable", &states_},
-                 {"output", "FILE", "A .png or .svg file, in place of the terminal", &path_, 'o'}},
-                {"wythoff --max 100 -o wythoff.png", "nim --piles 3 --axes 1,3 --at 2=5 --what values",
-                 "pointer --at 3=1 --state p=1 --what mismatches"}};
-    usage.add(
-        request_flags(request_, "piles max total play set claim check claims where grundy engine threads memory"));
+    Usage usage{
+        "plot",
+        "Draw a slice of a game, or one pile's values",
+        {game_operand(game_)},
+        {{"what", "KIND", "p-positions (default), values or mismatches", &what_},
+         request_flag(request_, "where", "Mark the positions that meet COND. For mismatches, a further hypothesis"),
+         {"output", "FILE", "A .png, .svg or .pdf file, in place of the terminal", &path_, 'o'},
+         {"width", "LENGTH", "The width of the figure, such as 12cm (default 87mm)", &width_},
+         {"title", "TEXT", "In place of the figure's heading. Empty for none", &title_}},
+        {"wythoff --max 100 -o wythoff.png", "wythoff --max 200 --where 'G == 1' -o ones.pdf",
+         "nim --piles 3 --axes 1,3 --at 2=5 --what values", "pointer --at 3=1 --state p=1 --what mismatches"}};
+    usage.add(slice_flags_.flags());
+    usage.add(request_flags(request_, "piles max total play set claim check claims grundy engine threads memory"));
     return usage.add({quiet_flag(quiet_)});
   }
 
@@ -95,13 +69,14 @@ class PlotCommand : public Command {
     const auto kind = static_cast<SliceKind>(
         parse_choice("--what", what_.value_or("p-positions"), {"p-positions", "values", "mismatches"}));
     const bool has_claims = kind == SliceKind::kMismatches;
-    if (!has_claims && (chooses_claims(request_) || request_.where)) {
-      throw InputError("--claim, --check, --claims, --where and --grundy go with --what mismatches");
+    if (!has_claims && chooses_claims(request_)) {
+      throw InputError("--claim, --check, --claims and --grundy go with --what mismatches");
     }
-    const bool is_svg = lower_case(path_.value_or("")).ends_with(".svg");
-    if (path_ && !is_svg && !lower_case(*path_).ends_with(".png")) {
-      throw InputError(fmt::format("-o: '{}' ends neither in .png nor in .svg", plain_line(*path_)));
-    }
+    if (!path_ && (width_ || title_)) throw InputError("--width and --title go with -o FILE");
+    const PictureFormat format = picture_format(path_.value_or(".png"));
+    FigureOptions options;
+    if (width_) options.width = parse_width(*width_);
+    if (title_) options.title = decode_text(*title_);
     if (!request_.has_bounds()) request_.max = {default_max(kind)};
     Progress progress(quiet_);
     const PlannedJob planned =
@@ -109,11 +84,11 @@ class PlotCommand : public Command {
     progress.print(left_out_warning(planned));
 
     Output output(path_);
-    const Slice slice = solve_slice(watched_job(planned.job, progress), kind);
+    const Slice slice = make_slice(watched_job(planned.job, progress), choice_of(planned.job, kind));
     progress.print(unmet_warning(slice.totals));
     const int status = has_claims ? status_of_checks(slice.totals) : kStatusHolds;
-    const auto picture_file = is_svg ? svg_file : png_file;
-    const std::string drawn = path_ ? picture_file(plot_picture(slice)) : plot_text(slice, Colours(STDOUT_FILENO));
+    const std::string drawn = path_ ? picture_file(plot_picture(planned.job, slice, options), format, progress)
+                                    : plot_text(planned.job, slice, Colours(STDOUT_FILENO));
     throw_if_interrupted();
     const auto paused = progress.pause();
     output.write(drawn);
@@ -122,27 +97,38 @@ class PlotCommand : public Command {
   }
 
  private:
+  static std::string picture_file(const Drawing& drawing, PictureFormat format, Progress& progress) {
+    if (lacks_glyphs(drawing)) {
+      progress.print("bouton: warning: some characters are in no installed font, and are drawn as boxes\n");
+    }
+    return drawing_file(drawing, format);
+  }
+
   [[nodiscard]] Int default_max(SliceKind kind) const {
     if (path_) return 63;
     return kind == SliceKind::kValues ? 15 : 31;
   }
 
-  [[nodiscard]] Slice solve_slice(const Job& job, SliceKind kind) const {
-    const std::vector<int> axes = parse_axes(axes_, job.game);
-    const SliceChoice choice{kind, axes, parse_fixed_piles(fixed_, job, axes),
-                             parse_whole_state(states_, *job.game.rules),
-                             path_ ? kPictureCells : terminal_cells(kind, terminal_width(STDOUT_FILENO))};
-    Slice slice = make_slice(job, choice);
-    label_slice(slice, job, choice);
-    return slice;
+  [[nodiscard]] SliceChoice choice_of(const Job& job, SliceKind kind) const {
+    SliceChoice choice{kind, slice_flags_.place(job)};
+    if (kind != SliceKind::kMismatches && request_.where) {
+      choice.marked = where_condition(request_, job.game);
+      choice.marked_text = decode_text(*request_.where);
+    }
+    // The terminal lists one pile's values if they fit on a line.
+    const int columns = terminal_width(STDOUT_FILENO);
+    choice.is_scatter = kind == SliceKind::kValues && choice.place.axes.size() == 1 &&
+                        (path_ || pile_limit(job.bounds, 0) >= terminal_cells(choice, columns)[0]);
+    if (!path_) choice.most_cells = terminal_cells(choice, columns);
+    return choice;
   }
 
   std::optional<std::string> game_;
   std::optional<std::string> what_;
-  std::optional<std::string> axes_;
-  std::vector<std::string> fixed_;
-  std::vector<std::string> states_;
   std::optional<std::string> path_;
+  std::optional<std::string> width_;
+  std::optional<std::string> title_;
+  SliceFlags slice_flags_;
   Request request_;
   bool quiet_ = false;
 };

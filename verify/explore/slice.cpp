@@ -1,10 +1,11 @@
 #include "verify/explore/slice.h"
 
 #include <algorithm>
-#include <cmath>
+#include <cassert>
+#include <map>
 
 #include "core/rules/compose.h"
-#include "verify/explore/solved_table.h"
+#include "verify/explore/slice_table.h"
 
 namespace bouton {
 namespace {
@@ -12,117 +13,136 @@ namespace {
 // Visiting an N-position costs far more than solving it.
 constexpr double kMostPositionsVisited = 5e6;
 
-SliceAxis make_axis(const Bounds& bounds, const SliceChoice& choice, std::size_t index) {
-  if (index >= choice.axes.size()) return {};
-  const Int last = pile_limit(bounds, choice.axes[index]);
-  return {"", last, last / choice.most_cells[index] + 1};
+SliceAxis make_axis(Int last, int most_cells) { return {last, last / most_cells + 1}; }
+
+double area_of(const Slice& slice) {
+  return (static_cast<double>(slice.across.last) + 1) * (static_cast<double>(slice.up.last) + 1);
 }
 
-// Cuts the bounds down to the slice, and returns the condition that picks the slice out of them.
-std::optional<Expr> confine(TableSpec& spec, const SliceChoice& choice) {
-  const RuleFile& rules = *spec.game.rules;
-  std::optional<Expr> inside;
-  std::vector<Int> max;
-  for (int pile = 0; pile < spec.game.piles; ++pile) {
-    max.push_back(choice.fixed[pile].value_or(pile_limit(spec.bounds, pile)));
-    if (choice.fixed[pile]) inside = conjunction(inside, pile_equals(rules, pile, max.back()));
+void add_to_cell(SliceCell& cell, const SliceCell& more) {
+  if (more.positions > 0) {
+    cell.least_value = cell.positions == 0 ? more.least_value : std::min(cell.least_value, more.least_value);
   }
-  spec.bounds.max = max;
-  for (int state = 0; state < std::ssize(choice.state); ++state) {
-    inside = conjunction(inside, state_equals(rules, state, choice.state[state]));
+  cell.mark = std::max(cell.mark, more.mark);
+  cell.positions += more.positions;
+  cell.marked += more.marked;
+  cell.mismatches += more.mismatches;
+  cell.value_sum += more.value_sum;
+}
+
+// The largest value is known only at the end, so a scatter plot joins its rows in pairs whenever it runs out of them.
+void make_room_for_value(Slice& slice, Int value) {
+  if (value <= slice.up.last) return;
+  const std::size_t columns = slice.across.cells();
+  for (; value / slice.up.step >= slice.choice.most_cells[1]; slice.up.step *= 2) {
+    for (std::size_t i = columns; i < slice.cells.size(); ++i) {
+      add_to_cell(slice.cells[i / columns / 2 * columns + i % columns], std::exchange(slice.cells[i], {}));
+    }
   }
-  return inside;
+  slice.up.last = value;
+  slice.cells.resize(columns * slice.up.cells());
 }
 
-void mark_entry(Slice& slice, const SliceChoice& choice, const Entry& entry, Mark mark) {
-  const std::vector<Int>& piles = entry.position.piles;
-  const Int row = choice.axes.size() > 1 ? piles[choice.axes[1]] / slice.up.step : 0;
-  SliceCell& cell = slice.cells[row * slice.across.cells() + piles[choice.axes[0]] / slice.across.step];
-  const Int value = entry.grundy.value_or(0);
-  cell.value = cell.mark == Mark::kNothing ? value : std::min(cell.value, value);
-  cell.mark = std::max(cell.mark, mark);
+void add_entry(Slice& slice, Int across, Int up, const Entry& entry, const SliceCell& addition) {
+  if (slice.choice.is_scatter) {
+    up = entry.grundy.value();
+    make_room_for_value(slice, up);
+  }
+  add_to_cell(slice.cells[up / slice.up.step * slice.across.cells() + across / slice.across.step], addition);
 }
 
-bool has_mark(const Slice& slice, Mark mark) { return std::ranges::count(slice.cells, mark, &SliceCell::mark) > 0; }
+// Of the entries in a corner of the table, how many have each size of the piles after the second, and each state.
+std::map<std::pair<std::vector<Int>, std::vector<Value>>, int> small_slices(const Job& job, int axes) {
+  std::map<std::pair<std::vector<Int>, std::vector<Value>>, int> sizes;
+  const double all = count_piles(job.bounds, job.game.piles, false);
+  for (double count = 64; sizes.empty() && count < 16 * std::max(all, 64.0); count *= 16) {
+    const TableSpec corner{job.game, smallest_corner(job.bounds, job.game.piles, false, count), job.play};
+    SolvedTable(corner, job, job.read_table, job).for_each(std::nullopt, [&](const Entry& entry) {
+      ++sizes[{{entry.position.piles.begin() + axes, entry.position.piles.end()}, entry.position.state}];
+    });
+  }
+  return sizes;
+}
 
 }  // namespace
 
-Slice make_slice(const Job& job, const SliceChoice& choice) {
-  Slice slice;
-  slice.kind = choice.kind;
-  slice.across = make_axis(job.bounds, choice, 0);
-  slice.up = make_axis(job.bounds, choice, 1);
+bool Slice::has(Mark mark) const { return std::ranges::find(cells, mark, &SliceCell::mark) != cells.end(); }
 
-  slice.cells.resize(static_cast<std::size_t>(slice.across.cells()) * slice.up.cells());
-  const double area = (static_cast<double>(slice.across.last) + 1) * (static_cast<double>(slice.up.last) + 1);
-  slice.shows_n = choice.kind == SliceKind::kValues || area <= kMostPositionsVisited;
-
-  TableSpec spec{job.game, job.bounds, job.play, choice.kind == SliceKind::kValues};
-  const std::optional<Expr> inside = confine(spec, choice);
-  const SolvedTable table(spec, job, job.read_table, job);
-  table.for_each(slice.shows_n ? inside : conjunction(inside, is_p_condition(*job.game.rules)),
-                 [&](const Entry& entry) { mark_entry(slice, choice, entry, entry.is_p ? Mark::kP : Mark::kN); });
-  if (slice.shows_n && !has_mark(slice, Mark::kP) && !has_mark(slice, Mark::kN)) {
-    throw InputError("nothing to plot: no position has these piles and this state");
+// The last block of an axis may be so short that its share is mere noise, so it is taken with the one before.
+double Slice::share(std::uint64_t SliceCell::*count, int column, int row) const {
+  if (at(column, row).*count == 0) return 0;
+  const auto sizes = [](const SliceAxis& axis, int cell) {
+    return std::min(axis.step - 1, axis.last - cell * axis.step) + 1;
+  };
+  const auto first = [&](const SliceAxis& axis, int cell) {
+    return cell > 0 && sizes(axis, cell) < axis.step ? cell - 1 : cell;
+  };
+  double sum = 0;
+  double area = 0;
+  for (int y = choice.is_scatter ? row : first(up, row); y <= row; ++y) {
+    for (int x = first(across, column); x <= column; ++x) {
+      sum += static_cast<double>(at(x, y).*count);
+      area += static_cast<double>(sizes(across, x)) * static_cast<double>(choice.is_scatter ? 1 : sizes(up, y));
+    }
   }
+  return sum / area;
+}
+
+double Slice::share(std::uint64_t SliceCell::*count) const {
+  double sum = 0;
+  for (const SliceCell& cell : cells) sum += static_cast<double>(cell.*count);
+  return sum / area_of(*this);
+}
+
+Slice make_slice(const Job& job, const SliceChoice& choice) {
+  assert(!choice.is_scatter || (choice.kind == SliceKind::kValues && choice.place.axes.size() == 1));
+  const SliceTable table(job, choice.place, choice.kind == SliceKind::kValues);
+  Slice slice;
+  slice.choice = choice;
+  slice.across = make_axis(table.last(0), choice.most_cells[0]);
+  slice.up = make_axis(table.last(1), choice.most_cells[1]);
+  slice.cells.resize(static_cast<std::size_t>(slice.across.cells()) * slice.up.cells());
+  slice.has_plain = choice.kind == SliceKind::kValues || area_of(slice) <= kMostPositionsVisited;
+
+  const auto mark = [&](Int across, Int up, const Entry& entry) {
+    add_entry(slice, across, up, entry, {.mark = Mark::kMarked, .marked = 1});
+  };
+  if (slice.has_plain) {
+    table.for_each(std::nullopt, [&](Int across, Int up, const Entry& entry) {
+      const Int value = entry.grundy.value_or(0);
+      add_entry(slice, across, up, entry,
+                {.mark = Mark::kPlain, .positions = 1, .least_value = value, .value_sum = static_cast<double>(value)});
+      if (entry.is_p && !choice.marked) mark(across, up, entry);
+    });
+    if (!slice.has(Mark::kMarked) && !slice.has(Mark::kPlain)) {
+      throw InputError("nothing to plot: no position has these piles and this state");
+    }
+  }
+  if (choice.marked || !slice.has_plain) table.for_each(choice.marked.value_or(is_p_condition(*job.game.rules)), mark);
   if (choice.kind == SliceKind::kMismatches) {
-    std::vector<Claim> claims = job.claims;
-    for (Claim& claim : claims) claim.hypothesis = claim.hypothesis ? conjunction(inside, *claim.hypothesis) : inside;
-    slice.totals = table.for_each_mismatch(claims, [&](const Claim& /*claim*/, const Entry& entry) {
-      mark_entry(slice, choice, entry, entry.is_p ? Mark::kWrongP : Mark::kWrongN);
+    slice.claims = job.claims.size();
+    slice.totals = table.for_each_mismatch(job.claims, [&](Int across, Int up, const Entry& entry) {
+      add_entry(slice, across, up, entry, {.mark = entry.is_p ? Mark::kWrongP : Mark::kWrongN, .mismatches = 1});
     });
   }
-  slice.largest_value = std::ranges::max(slice.cells, {}, &SliceCell::value).value;
   return slice;
 }
 
-// Blue against vermilion stays distinct under every common colour blindness.
-MarkStyle style_of(const Slice& slice, Mark mark) {
-  constexpr Colour kPaper{255, 255, 255};
-  constexpr Colour kLightGrey{232, 232, 232};
-  constexpr Colour kDarkGrey{150, 150, 150};
-  constexpr Colour kBlue{0, 114, 178};
-  constexpr Colour kVermilion{213, 94, 0};
-  switch (mark) {
-    case Mark::kNothing:
-      return slice.shows_n ? MarkStyle{kPaper, ' ', "no position"} : MarkStyle{kLightGrey, '.', "no P-position"};
-    case Mark::kN:
-      return {kLightGrey, '.', "N-position"};
-    case Mark::kP:
-      if (slice.kind == SliceKind::kValues) return {kVermilion, '0', "value 0: P-position"};
-      return {slice.kind == SliceKind::kMismatches ? kDarkGrey : kBlue, '#', "P-position"};
-    case Mark::kWrongN:
-      return {kBlue, 'N', "mismatch, truly N"};
-    case Mark::kWrongP:
-      break;
-  }
-  return {kVermilion, 'P', "mismatch, truly P"};
-}
+Slice default_slice(Job job) {
+  job.claims.clear();
+  if (std::exchange(job.game.sorted, false)) job.read_table.clear();
+  const int axes = std::min(job.game.piles, 2);
+  const auto sizes = small_slices(job, axes);
+  if (sizes.empty()) throw InputError("nothing to plot: the table has no position");
+  const auto& [others, state] =
+      std::ranges::max_element(sizes, {}, [](const auto& item) { return item.second; })->first;
 
-Colour value_colour(const Slice& slice, Int value) {
-  constexpr std::array<Colour, 3> kStops = {{{236, 244, 250}, {86, 160, 215}, {8, 35, 90}}};
-  const double place =
-      2 * static_cast<double>(value - 1) / static_cast<double>(std::max<Int>(slice.largest_value - 1, 1));
-  const int stop = place < 1 ? 0 : 1;
-  const auto mix = [&](std::uint8_t Colour::*part) {
-    return static_cast<std::uint8_t>(
-        std::lround(kStops[stop].*part + (kStops[stop + 1].*part - kStops[stop].*part) * (place - stop)));
-  };
-  return {mix(&Colour::red), mix(&Colour::green), mix(&Colour::blue)};
-}
-
-Colour cell_colour(const Slice& slice, const SliceCell& cell) {
-  if (slice.kind == SliceKind::kValues && cell.mark == Mark::kN) return value_colour(slice, cell.value);
-  return style_of(slice, cell.mark).colour;
-}
-
-std::vector<Mark> legend_marks(const Slice& slice) {
-  std::vector<Mark> marks;
-  if (slice.kind == SliceKind::kMismatches) marks = {Mark::kWrongP, Mark::kWrongN};
-  marks.push_back(Mark::kP);
-  if (slice.shows_n && slice.kind != SliceKind::kValues) marks.push_back(Mark::kN);
-  if (has_mark(slice, Mark::kNothing)) marks.push_back(Mark::kNothing);
-  return marks;
+  SliceChoice choice{job.grundy ? SliceKind::kValues : SliceKind::kPPositions, {{}, {}, state}};
+  for (int pile = 0; pile < axes; ++pile) choice.place.axes.push_back(pile);
+  choice.place.fixed.resize(axes);
+  choice.place.fixed.insert(choice.place.fixed.end(), others.begin(), others.end());
+  choice.is_scatter = job.grundy && axes == 1;
+  return make_slice(job, choice);
 }
 
 }  // namespace bouton

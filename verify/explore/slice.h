@@ -1,4 +1,4 @@
-// A two-dimensional slice of a table, as a grid of cells for a picture.
+// A slice of a table along one or two piles, as a grid of cells for a picture.
 #pragma once
 
 #include <array>
@@ -12,71 +12,72 @@
 
 namespace bouton {
 
+// Where a slice lies in its table.
+struct SlicePlace {
+  std::vector<int> axes;                  // one or two piles, from 0
+  std::vector<std::optional<Int>> fixed;  // for each pile, its size unless it is an axis
+  std::vector<Value> state;
+};
+
 enum class SliceKind { kPPositions, kValues, kMismatches };
 
-// A cell that stands for several positions shows the highest of their marks, so that a rare one stays visible.
-enum class Mark : std::uint8_t { kNothing, kN, kP, kWrongN, kWrongP };
+// How many cells a picture has room for, across and up.
+constexpr std::array<int, 2> kPictureCells = {512, 512};
+
+struct SliceChoice {
+  SliceKind kind = SliceKind::kPPositions;
+  SlicePlace place;
+  std::array<int, 2> most_cells = kPictureCells;
+  bool is_scatter = false;       // the values of one pile, with G as the second axis
+  std::optional<Expr> marked{};  // the positions to mark, in place of the P-positions
+  std::string marked_text{};
+};
+
+// A cell that stands for several positions has the highest of their marks, so that a rare one stays visible.
+enum class Mark : std::uint8_t { kNothing, kPlain, kMarked, kWrongN, kWrongP };
 
 struct SliceCell {
   Mark mark = Mark::kNothing;
-  Int value = 0;  // the least Grundy value
+  std::uint64_t positions = 0;  // none unless Slice::has_plain
+  std::uint64_t marked = 0;
+  std::uint64_t mismatches = 0;  // of all claims together
+  Int least_value = 0;
+  double value_sum = 0;
 };
 
 struct SliceAxis {
-  std::string label;  // empty for the second axis of a game with one pile
-  Int last = 0;       // the largest size of the pile
-  Int step = 1;       // sizes to a cell
+  Int last = 0;  // the largest size of the pile, or the largest value
+  Int step = 1;  // sizes to a cell
 
   [[nodiscard]] int cells() const { return static_cast<int>(last / step + 1); }
 };
 
 struct Slice {
-  SliceKind kind = SliceKind::kPPositions;
-  std::vector<std::string> heading;
+  SliceChoice choice;
   SliceAxis across;
   SliceAxis up;
   std::vector<SliceCell> cells;
-  bool shows_n = true;  // In a very large slice only the other marks are looked for.
-  Int largest_value = 0;
-  GrandTotals totals;  // of the claims, for kMismatches
+  bool has_plain = true;   // In a very large slice only the other marks are looked for.
+  std::size_t claims = 0;  // for kMismatches, as are the totals
+  GrandTotals totals;
 
   [[nodiscard]] const SliceCell& at(int column, int row) const { return cells[row * across.cells() + column]; }
+  [[nodiscard]] bool has(Mark mark) const;
+  [[nodiscard]] bool has_blocks() const { return across.step > 1 || up.step > 1; }
+  [[nodiscard]] bool is_strip() const { return choice.place.axes.size() == 1 && !choice.is_scatter; }
+
+  // A count of this cell, as a share of the sizes that the cell stands for.
+  [[nodiscard]] double share(std::uint64_t SliceCell::*count, int column, int row) const;
+  // The same for all cells together.
+  [[nodiscard]] double share(std::uint64_t SliceCell::*count) const;
 };
 
-struct SliceChoice {
-  SliceKind kind = SliceKind::kPPositions;
-  std::vector<int> axes;                  // one or two piles, from 0
-  std::vector<std::optional<Int>> fixed;  // for each pile, its size unless it is an axis
-  std::vector<Value> state;
-  std::array<int, 2> most_cells{};  // across and up
-};
-
-// The job's bounds give the lengths of the axes. The heading and the labels are left for label_slice.
-// Throws InputError if the slice holds no position.
+// The job's bounds give the lengths of the axes. Throws InputError if the slice holds no position.
 Slice make_slice(const Job& job, const SliceChoice& choice);
 
-struct Colour {
-  std::uint8_t red = 0;
-  std::uint8_t green = 0;
-  std::uint8_t blue = 0;
-
-  bool operator==(const Colour&) const = default;
-};
-
-struct MarkStyle {
-  Colour colour;
-  char symbol = ' ';
-  std::string meaning;
-};
-
-MarkStyle style_of(const Slice& slice, Mark mark);
-
-// From light at 1 to dark at the slice's largest value.
-Colour value_colour(const Slice& slice, Int value);
-
-Colour cell_colour(const Slice& slice, const SliceCell& cell);
-
-// The marks that a legend explains.
-std::vector<Mark> legend_marks(const Slice& slice);
+// For a table that nobody has chosen a slice of: the first two piles, where the other piles and the state leave the
+// most small positions. It shows values if `job.grundy`, and otherwise P-positions. It solves only what the slice
+// needs.
+Slice default_slice(Job job);
 
 }  // namespace bouton

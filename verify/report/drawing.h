@@ -1,43 +1,76 @@
-// A picture as boxes and labels, and its two file formats. The origin is at the top left.
+// A picture as shapes and labels, which Cairo writes in three formats. Lengths are in points, from the top left.
 #pragma once
 
+#include <cstdint>
 #include <string>
+#include <variant>
 #include <vector>
-
-#include "verify/explore/slice.h"
 
 namespace bouton {
 
-struct Drawing {
-  struct Box {
-    int x = 0;
-    int y = 0;
-    int width = 0;
-    int height = 0;
-    Colour colour;
-  };
+struct Colour {
+  std::uint8_t red = 0;
+  std::uint8_t green = 0;
+  std::uint8_t blue = 0;
 
-  enum class Anchor { kStart, kMiddle, kEnd };
-
-  struct Label {
-    int x = 0;
-    int y = 0;  // of the baseline
-    Anchor anchor = Anchor::kStart;
-    std::string text;
-  };
-
-  int width = 0;
-  int height = 0;
-  std::vector<Box> boxes;  // later ones cover earlier ones
-  std::vector<Label> labels;
+  bool operator==(const Colour&) const = default;
 };
 
 constexpr Colour kInk{34, 34, 34};
+constexpr Colour kPaper{255, 255, 255};
 
-// In pixels, with room for either format's font.
-int label_width(const std::string& text);
+struct Drawing {
+  struct Box {
+    double x = 0;
+    double y = 0;
+    double width = 0;
+    double height = 0;
+  };
 
-std::string svg_file(const Drawing& drawing);
-std::string png_file(const Drawing& drawing);
+  struct Shapes {
+    Colour colour;
+    std::vector<Box> boxes;
+    bool are_dots = false;  // the circles in square boxes of one size
+  };
+
+  // A grid of colours that fills a box, row by row from the top.
+  struct Mosaic {
+    Box box;
+    int columns = 0;
+    std::vector<Colour> colours;
+  };
+
+  struct Label {
+    std::string text;  // plain text, in any script
+    double size = 0;
+    double x = 0;  // of the top left corner, as the text reads
+    double y = 0;
+    double wrap = 0;  // if not 0, the width at which lines break. After a few lines the text is cut short.
+    Colour colour = kInk;
+    bool reads_upwards = false;
+  };
+
+  double width = 0;
+  double height = 0;
+  double pixels_per_point = 1;  // in a PNG
+  std::string title;
+  std::vector<std::variant<Shapes, Mosaic>> layers;  // later ones cover earlier ones
+  std::vector<Label> labels;
+};
+
+struct TextSize {
+  double width = 0;
+  double height = 0;
+};
+
+TextSize size_of(const Drawing::Label& label);
+
+// Whether some character is in none of this machine's fonts. It is drawn as a box with its code.
+bool lacks_glyphs(const Drawing& drawing);
+
+enum class PictureFormat { kPng, kSvg, kPdf };
+
+// The bytes of the file.
+std::string drawing_file(const Drawing& drawing, PictureFormat format);
 
 }  // namespace bouton

@@ -22,7 +22,7 @@ std::string replaced(std::string_view text, const Replacements& replacements) {
 
 }  // namespace
 
-std::string xml_text(std::string_view text) {
+std::string valid_text(std::string_view text) {
   std::string valid;
   while (!text.empty()) {
     const std::size_t size_before = text.size();
@@ -33,8 +33,12 @@ std::string xml_text(std::string_view text) {
     const bool is_allowed = !is_stray_byte && !is_control && code != 0xFFFE && code != 0xFFFF;
     for (std::size_t i = 0; i < (is_allowed ? 1 : size); ++i) append_character(valid, is_allowed ? code : U'\uFFFD');
   }
+  return valid;
+}
+
+std::string xml_text(std::string_view text) {
   static const Replacements entities = {{'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}};
-  return replaced(valid, entities);
+  return replaced(valid_text(text), entities);
 }
 
 std::string csv_text(std::string_view text) {

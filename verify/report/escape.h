@@ -7,7 +7,10 @@
 
 namespace bouton {
 
-// For elements and attributes. What XML cannot hold, and what would act on a terminal, becomes U+FFFD.
+// What is not UTF-8, what XML cannot hold, and what would act on a terminal, becomes U+FFFD.
+std::string valid_text(std::string_view text);
+
+// Valid text for elements and attributes.
 std::string xml_text(std::string_view text);
 
 // Quoted where needed. Text that a spreadsheet would run as a formula gets an apostrophe before it.

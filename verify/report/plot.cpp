@@ -3,235 +3,244 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
-#include "verify/report/phrases.h"
+#include "core/base/plain_text.h"
+#include "verify/report/plot_area.h"
+#include "verify/report/slice_style.h"
 
 namespace bouton {
 namespace {
 
-using Anchor = Drawing::Anchor;
+constexpr double kTitleSize = 8.5;
+constexpr double kLabelSize = 8;
+constexpr double kSmallSize = 7;
+constexpr double kMargin = 3;
+constexpr double kGap = 2.5;
+constexpr double kRule = 0.5;
+constexpr double kTickLength = 2.5;
+constexpr double kSwatch = 6;
+constexpr double kScaleLength = 64;
+constexpr double kStripHeight = 22;
+constexpr double kLeastPixelsPerPoint = 300.0 / 72;
+constexpr int kMostTicks = 8;
+constexpr Colour kNoteInk{85, 85, 85};
 
-constexpr int kMargin = 20;
-constexpr int kLine = 26;
-constexpr int kTickLength = 6;
-constexpr int kSwatch = 16;
-constexpr int kScaleHeight = 160;
-constexpr int kGridSide = 640;
-constexpr int kLeastCell = 2;
-constexpr int kLargestCell = 40;
-constexpr int kLeastMismatch = 6;
-constexpr std::size_t kLongestLine = 110;
-
-constexpr int kTerminalGutter = 8;
-constexpr int kTerminalRows = 64;
-
-// 0 and the multiples of 1, 2 or 5 times a power of ten, at most `most` + 1 of them.
-std::vector<Int> ticks_of(const SliceAxis& axis, int most) {
-  Int step = 1;
-  for (int turn = 0; axis.last / step > std::max(most, 1); ++turn) step = turn % 3 == 1 ? step / 2 * 5 : step * 2;
-  std::vector<Int> ticks;
-  for (Int i = 0; i <= axis.last / step; ++i) ticks.push_back(i * step);
-  return ticks;
-}
-
-std::string shortened(const std::string& line) {
-  return line.size() <= kLongestLine ? line
-                                     : line.substr(0, line.rfind(' ', kLongestLine)).substr(0, kLongestLine) + " ...";
-}
-
-class PictureLayout {
+// Long numbers are counted in thousands, millions and so on.
+class AxisNumbers {
  public:
-  explicit PictureLayout(const Slice& slice)
-      : slice_(slice),
-        cell_width_(std::clamp(kGridSide / slice.across.cells(), kLeastCell, kLargestCell)),
-        cell_height_(std::clamp(kGridSide / slice.up.cells(), kLeastCell, kLargestCell)),
-        left_(kMargin + label_width(std::to_string(slice.up.last)) + 2 * kTickLength),
-        top_(kMargin + kLine * (static_cast<int>(slice.heading.size()) + 1) + 2 * kTickLength),
-        right_(left_ + cell_width_ * slice.across.cells()),
-        bottom_(top_ + cell_height_ * slice.up.cells()) {}
+  explicit AxisNumbers(const SliceAxis& axis) {
+    for (Int last = axis.last; axis.last >= 100'000 && last >= 1000; last /= 1000) ++power_;
+  }
 
-  Drawing draw() {
-    for (int i = 0; i < std::ssize(slice_.heading); ++i) {
-      add_label(kMargin, kMargin + kSwatch + i * kLine, Anchor::kStart, shortened(slice_.heading[i]));
-    }
-    add_framed_box({left_, top_, right_ - left_, bottom_ - top_, background()});
-    for (int row = 0; row < slice_.up.cells(); ++row) draw_row(row);
-    draw_mismatches();
-    draw_axis_across();
-    if (!slice_.up.label.empty()) draw_axis_up();
-    draw_legend();
-    drawing_.boxes.insert(drawing_.boxes.begin(), {0, 0, drawing_.width, drawing_.height, {255, 255, 255}});
-    return drawing_;
+  [[nodiscard]] Drawing::Label tick(Int size) const {
+    return {fmt::format("{:g}", static_cast<double>(size) / std::pow(1000, power_)), kSmallSize};
+  }
+
+  [[nodiscard]] std::string name(const std::string& pile) const {
+    constexpr std::array kUnits = {"thousands", "millions", "billions", "trillions", "quadrillions", "quintillions"};
+    return power_ == 0 ? pile : fmt::format("{} ({})", pile, kUnits.at(power_ - 1));
   }
 
  private:
-  [[nodiscard]] Colour background() const {
-    return style_of(slice_, slice_.shows_n ? Mark::kN : Mark::kNothing).colour;
+  int power_ = 0;
+};
+
+// It goes down the page, and the figure is as high as that takes.
+class Figure {
+ public:
+  Figure(const Slice& slice, SliceWords words, double width)
+      : slice_(slice), words_(std::move(words)), across_(slice.across), up_(slice.up) {
+    drawing_.width = width;
   }
 
-  [[nodiscard]] Drawing::Box cell_box(int column, int row) const {
-    return {left_ + column * cell_width_, bottom_ - (row + 1) * cell_height_, cell_width_, cell_height_,
-            cell_colour(slice_, slice_.at(column, row))};
+  Drawing draw(const std::optional<std::string>& title) {
+    drawing_.title = title.value_or("").empty() ? words_.title : plain_line(*title);
+    if (!title || !title->empty()) add_paragraph(drawing_.title, kTitleSize, kInk);
+    if (!title) add_details();
+    place_area();
+    const Legend legend = draw_plot_area(slice_, area_, drawing_);
+    add_outline(frame_, kInk);
+    std::rotate(drawing_.layers.begin() + 1, drawing_.layers.end() - 1, drawing_.layers.end());  // Under the points.
+    if (!slice_.is_strip()) add_axis_up();
+    add_axis_across();
+    add_legend(legend);
+    for (const std::string& note : legend.notes) add_paragraph(note, kSmallSize, kNoteInk);
+    drawing_.height = std::ceil(y_ + kMargin);
+    return std::move(drawing_);
   }
 
-  void add_label(int x, int y, Anchor anchor, const std::string& text) {
-    drawing_.labels.push_back({x, y, anchor, text});
-    drawing_.width = std::max(drawing_.width, x + label_width(text) * (2 - static_cast<int>(anchor)) / 2 + kMargin);
-    drawing_.height = std::max(drawing_.height, y + kMargin);
+ private:
+  [[nodiscard]] double line_width() const { return drawing_.width - 2 * kMargin; }
+
+  // Puts the label's point at (x, y), where its point is so far along it and so far down.
+  TextSize add_label(Drawing::Label label, double x, double y, double along = 0, double down = 0) {
+    const TextSize size = size_of(label);
+    label.x = x - (label.reads_upwards ? down * size.height : along * size.width);
+    label.y = y + (label.reads_upwards ? along * size.width : -down * size.height);
+    drawing_.labels.push_back(std::move(label));
+    return size;
   }
 
-  void add_framed_box(const Drawing::Box& box) {
-    drawing_.boxes.push_back({box.x - 1, box.y - 1, box.width + 2, box.height + 2, kInk});
-    drawing_.boxes.push_back(box);
+  void add_paragraph(const std::string& text, double size, Colour colour) {
+    y_ += add_label({.text = text, .size = size, .wrap = line_width(), .colour = colour}, kMargin, y_).height;
   }
 
-  // Neighbours of one colour share a box, which keeps an SVG small.
-  void draw_row(int row) {
-    for (int column = 0; column < slice_.across.cells();) {
-      Drawing::Box box = cell_box(column, row);
-      while (++column < slice_.across.cells() && cell_box(column, row).colour == box.colour) box.width += cell_width_;
-      if (box.colour != background()) drawing_.boxes.push_back(box);
+  void add_details() {
+    constexpr std::size_t kMostDetails = 5;
+    std::vector<std::string> lines = words_.details;
+    if (lines.size() > kMostDetails) {
+      lines.resize(kMostDetails);
+      lines.back() = fmt::format("and {} more claims", words_.details.size() + 1 - kMostDetails);
     }
+    for (const std::string& line : lines) add_paragraph(line, kSmallSize, kNoteInk);
   }
 
-  // A mismatch is drawn larger than a very small cell.
-  void draw_mismatches() {
-    const int grow_x = std::max(0, (kLeastMismatch - cell_width_) / 2);
-    const int grow_y = std::max(0, (kLeastMismatch - cell_height_) / 2);
-    if (grow_x == 0 && grow_y == 0) return;
-    for (int row = 0; row < slice_.up.cells(); ++row) {
-      for (int column = 0; column < slice_.across.cells(); ++column) {
-        if (slice_.at(column, row).mark < Mark::kWrongN) continue;
-        const Drawing::Box box = cell_box(column, row);
-        drawing_.boxes.push_back(
-            {box.x - grow_x, box.y - grow_y, box.width + 2 * grow_x, box.height + 2 * grow_y, box.colour});
-      }
-    }
+  void add_boxes(std::vector<Drawing::Box> boxes, Colour colour) {
+    drawing_.layers.emplace_back(Drawing::Shapes{colour, std::move(boxes)});
   }
 
-  void draw_axis_across() {
-    const SliceAxis& axis = slice_.across;
-    const int room = label_width(std::to_string(axis.last)) + kMargin;
-    for (const Int tick : ticks_of(axis, std::min((right_ - left_) / room, 10))) {
-      const int x = left_ + static_cast<int>(tick / axis.step) * cell_width_ + cell_width_ / 2;
-      drawing_.boxes.push_back({x, bottom_, 1, kTickLength, kInk});
-      add_label(x, bottom_ + kLine, Anchor::kMiddle, std::to_string(tick));
-    }
-    add_label((left_ + right_) / 2, bottom_ + 2 * kLine, Anchor::kMiddle, axis.label);
+  void add_outline(const Drawing::Box& box, Colour colour) {
+    add_boxes({{box.x - kRule, box.y - kRule, box.width + 2 * kRule, kRule},
+               {box.x - kRule, box.y + box.height, box.width + 2 * kRule, kRule},
+               {box.x - kRule, box.y, kRule, box.height},
+               {box.x + box.width, box.y, kRule, box.height}},
+              colour);
   }
 
-  void draw_axis_up() {
-    const SliceAxis& axis = slice_.up;
-    for (const Int tick : ticks_of(axis, 10)) {
-      const int y = bottom_ - static_cast<int>(tick / axis.step) * cell_height_ - cell_height_ / 2;
-      drawing_.boxes.push_back({left_ - kTickLength, y, kTickLength, 1, kInk});
-      add_label(left_ - 2 * kTickLength, y + kTickLength, Anchor::kEnd, std::to_string(tick));
-    }
-    add_label(kMargin, top_ - 3 * kTickLength, Anchor::kStart, axis.label);
+  [[nodiscard]] Drawing::Label name_up() const {
+    const std::string name = up_.name(words_.up);
+    return {.text = name, .size = kLabelSize, .wrap = line_width() / 2, .reads_upwards = name.size() > 1};
   }
 
-  void draw_legend() {
-    const int x = right_ + kMargin;
-    int y = top_;
-    for (const Mark mark : legend_marks(slice_)) {
-      const MarkStyle style = style_of(slice_, mark);
-      add_framed_box({x, y, kSwatch, kSwatch, style.colour});
-      add_label(x + kLine, y + kSwatch - 2, Anchor::kStart, style.meaning);
-      y += kLine;
+  // A cell is a whole number of pixels, or a fine pattern would show false stripes in a PNG.
+  void place_area() {
+    const double inset = slice_.choice.is_scatter ? 4 : 0;
+    const double right = kMargin + widest_tick(across_, slice_.across) / 2;
+    double left = kMargin + kGap;
+    if (!slice_.is_strip()) {
+      const TextSize name = size_of(name_up());
+      left += (name_up().reads_upwards ? name.height : name.width) + widest_tick(up_, slice_.up) + kTickLength + kGap;
     }
-    if (slice_.kind == SliceKind::kValues && slice_.largest_value > 0) draw_value_scale(x, y);
+    const double width = drawing_.width - left - right - 2 * inset;
+    const double sizes_up = static_cast<double>(slice_.up.cells()) * static_cast<double>(slice_.up.step);
+    const double sizes_across = static_cast<double>(slice_.across.cells()) * static_cast<double>(slice_.across.step);
+    double height = width * (slice_.choice.is_scatter ? 0.6 : std::clamp(sizes_up / sizes_across, 0.3, 1.25));
+    if (slice_.is_strip()) height = kStripHeight;
+
+    const double cell_width = width / slice_.across.cells();
+    const double scale = drawing_.pixels_per_point = std::ceil(cell_width * kLeastPixelsPerPoint) / cell_width;
+    const auto snapped = [&](double length) { return std::max(std::round(length * scale), 1.0) / scale; };
+    area_ = {snapped(left + inset), snapped(y_ + 2 * kGap + inset), width,
+             snapped(height / slice_.up.cells()) * slice_.up.cells()};
+    frame_ = {area_.x - inset, area_.y - inset, area_.width + 2 * inset, area_.height + 2 * inset};
+    y_ = frame_.y + frame_.height;
   }
 
-  void draw_value_scale(int x, int y) {
-    const Int largest = slice_.largest_value;
-    const int height = largest == 1 ? kSwatch : kScaleHeight;
-    add_framed_box({x, y, kSwatch, height, kInk});
-    for (int i = 0; i < height; ++i) {
-      drawing_.boxes.push_back({x, y + i, kSwatch, 1, value_colour(slice_, 1 + largest * i / height)});
+  [[nodiscard]] static double widest_tick(const AxisNumbers& numbers, const SliceAxis& axis) {
+    double widest = 0;
+    for (const Int tick : ticks_of(axis, kMostTicks)) widest = std::max(widest, size_of(numbers.tick(tick)).width);
+    return widest;
+  }
+
+  // How far along the axis a size lies, from 0 to 1.
+  [[nodiscard]] static double place_of(Int size, const SliceAxis& axis) {
+    return (static_cast<double>(size) + 0.5) / static_cast<double>(axis.step) / axis.cells();
+  }
+
+  void add_axis_up() {
+    std::vector<Drawing::Box> ticks;
+    for (const Int tick :
+         ticks_of(slice_.up, std::min(static_cast<int>(area_.height / (2 * kSmallSize)), kMostTicks))) {
+      const double y = area_.y + area_.height * (1 - place_of(tick, slice_.up));
+      ticks.push_back({frame_.x - kTickLength, y - kRule / 2, kTickLength, kRule});
+      add_label(up_.tick(tick), frame_.x - kTickLength - kGap / 2, y, 1, 0.5);
     }
-    add_label(x + kLine, y + kSwatch - 2, Anchor::kStart, "value 1");
-    if (largest > 1) add_label(x + kLine, y + height, Anchor::kStart, fmt::format("value {}", largest));
+    add_boxes(ticks, kInk);
+    const Drawing::Label name = name_up();
+    add_label(name, kMargin, area_.y + area_.height / 2, name.reads_upwards ? 0.5 : 0, name.reads_upwards ? 0 : 0.5);
+  }
+
+  void add_axis_across() {
+    const double room = widest_tick(across_, slice_.across) + 2 * kSmallSize;
+    std::vector<Drawing::Box> ticks;
+    double height = 0;
+    for (const Int tick : ticks_of(slice_.across, std::min(static_cast<int>(area_.width / room), kMostTicks))) {
+      const double x = area_.x + area_.width * place_of(tick, slice_.across);
+      ticks.push_back({x - kRule / 2, y_, kRule, kTickLength});
+      height = add_label(across_.tick(tick), x, y_ + kTickLength + 1, 0.5).height;
+    }
+    add_boxes(ticks, kInk);
+    y_ += kTickLength + 1 + height;
+    const Drawing::Label name{.text = across_.name(words_.across), .size = kLabelSize, .wrap = area_.width};
+    y_ += add_label(name, area_.x + area_.width / 2, y_, 0.5).height + kGap;
+  }
+
+  // The legend's items flow like words. Returns the left end of the room for one.
+  double take_room(const TextSize& size) {
+    if (x_ > kMargin && x_ + size.width > kMargin + line_width()) end_legend_line();
+    line_height_ = std::max(line_height_, size.height);
+    return std::exchange(x_, x_ + size.width + 3 * kGap);
+  }
+
+  void end_legend_line() {
+    y_ += std::exchange(line_height_, 0) + kGap / 2;
+    x_ = kMargin;
+  }
+
+  void add_scale(const Legend::Scale& scale) {
+    constexpr int kSmoothShades = 128;
+    const Drawing::Label high{scale.high, kSmallSize};
+    const double rest = kScaleLength + 2 * kGap + size_of(high).width;
+    const Drawing::Label low{.text = scale.meaning + ": " + scale.low, .size = kSmallSize, .wrap = line_width() - rest};
+    const TextSize text = size_of(low);
+    const double x = take_room({text.width + rest, text.height});
+    add_label(low, x, y_);
+    const TextSize line = size_of(high);
+    const double top = y_ + text.height - line.height;
+    Drawing::Mosaic bar{{x + text.width + kGap, top + (line.height - kSwatch) / 2, kScaleLength, kSwatch},
+                        scale.shades > 0 ? scale.shades : kSmoothShades,
+                        {}};
+    for (int i = 0; i < bar.columns; ++i) bar.colours.push_back(scale.shade(i / (bar.columns - 1.0)));
+    add_outline(bar.box, kNoteInk);
+    add_label(high, bar.box.x + kScaleLength + kGap, top);
+    drawing_.layers.emplace_back(std::move(bar));
+  }
+
+  void add_key(const Legend::Key& key) {
+    const Drawing::Label label{.text = key.meaning, .size = kSmallSize, .wrap = line_width() - kSwatch - kGap};
+    const TextSize text = size_of(label);
+    const double x = take_room({kSwatch + kGap + text.width, text.height});
+    const double side = key.is_dot ? kSwatch * 0.6 : kSwatch;
+    const Drawing::Box box{x + (kSwatch - side) / 2, y_ + 1 + (kSwatch - side) / 2, side, side};
+    if (!key.is_dot) add_outline(box, kNoteInk);
+    drawing_.layers.emplace_back(Drawing::Shapes{key.colour, {box}, key.is_dot});
+    add_label(label, x + kSwatch + kGap, y_);
+  }
+
+  void add_legend(const Legend& legend) {
+    for (const Legend::Scale& scale : legend.scales) add_scale(scale);
+    for (const Legend::Key& key : legend.keys) add_key(key);
+    end_legend_line();
   }
 
   const Slice& slice_;
-  int cell_width_;
-  int cell_height_;
-  int left_;  // of the grid, as are the next three
-  int top_;
-  int right_;
-  int bottom_;
+  SliceWords words_;
+  AxisNumbers across_;
+  AxisNumbers up_;
   Drawing drawing_;
+  Drawing::Box area_;   // of the cells
+  Drawing::Box frame_;  // around them
+  double x_ = kMargin;
+  double y_ = kMargin;
+  double line_height_ = 0;
 };
-
-std::string cell_text(const Slice& slice, const SliceCell& cell, int width, const Colours& colours) {
-  const bool is_value = slice.kind == SliceKind::kValues && cell.mark != Mark::kNothing;
-  const std::string text = fmt::format(
-      "{:>{}}", is_value ? std::to_string(cell.value) : std::string(1, style_of(slice, cell.mark).symbol), width);
-  if (cell.mark < Mark::kP) return text;
-  const Colour colour = style_of(slice, cell.mark).colour;
-  return colours.paint(fmt::format("1;38;2;{};{};{}", colour.red, colour.green, colour.blue), text);
-}
-
-// Each size ends under the cell that holds it.
-std::string tick_line(const SliceAxis& axis, int gutter, int cell_width) {
-  const int room = static_cast<int>(std::to_string(axis.last).size()) + 3;
-  std::string line;
-  for (const Int tick : ticks_of(axis, axis.cells() * cell_width / room - 1)) {
-    const Int end = gutter + (tick / axis.step + 1) * cell_width;
-    line += fmt::format(" {:>{}}", tick, std::max<Int>(end - std::ssize(line) - 1, 1));
-  }
-  return line + "  " + axis.label + '\n';
-}
 
 }  // namespace
 
-std::array<int, 2> terminal_cells(SliceKind kind, int terminal_columns) {
-  return {std::max((terminal_columns - kTerminalGutter) / (kind == SliceKind::kValues ? 4 : 2), 8), kTerminalRows};
-}
-
-Drawing plot_picture(const Slice& slice) { return PictureLayout(slice).draw(); }
-
-std::string plot_text(const Slice& slice, const Colours& colours) {
-  const int digits = static_cast<int>(std::to_string(slice.up.last).size());
-  const int cell_width = static_cast<int>(std::to_string(slice.largest_value).size()) + 1;
-  std::string text;
-  for (const std::string& line : slice.heading) text += line + '\n';
-  text += slice.up.label + '\n';
-  for (int row = slice.up.cells() - 1; row >= 0; --row) {
-    text += fmt::format("{:>{}} |", slice.up.label.empty() ? "" : std::to_string(row * slice.up.step), digits);
-    for (int column = 0; column < slice.across.cells(); ++column) {
-      text += cell_text(slice, slice.at(column, row), cell_width, colours);
-    }
-    text += '\n';
-  }
-  text += fmt::format("{:>{}} +{:-<{}}\n", "", digits, "", slice.across.cells() * cell_width);
-  text += tick_line(slice.across, digits + 2, cell_width);
-  for (const Mark mark : legend_marks(slice)) {
-    text += fmt::format("{}  {}\n", cell_text(slice, {mark, 0}, 2, colours), style_of(slice, mark).meaning);
-  }
-  return text;
-}
-
-void label_slice(Slice& slice, const Job& job, const SliceChoice& choice) {
-  slice.across.label = pile_label(job.game, choice.axes[0]);
-  if (choice.axes.size() > 1) slice.up.label = pile_label(job.game, choice.axes[1]);
-  constexpr std::array kSubjects = {"P-positions", "Grundy values", "Mismatches"};
-  std::vector<std::string> lines = {fmt::format("{} of {}, {} play", kSubjects.at(static_cast<int>(choice.kind)),
-                                                game_words(job.game), play_word(job.play))};
-  std::vector<std::string> fixed;
-  for (int pile = 0; pile < job.game.piles; ++pile) {
-    if (choice.fixed[pile]) fixed.push_back(fmt::format("{}={}", pile_label(job.game, pile), *choice.fixed[pile]));
-  }
-  for (std::size_t i = 0; i < choice.state.size(); ++i) {
-    fixed.push_back(job.game.rules->states[i].name + "=" + to_string(choice.state[i]));
-  }
-  if (!fixed.empty()) lines.push_back("with " + joined(fixed, ", "));
-  for (const Claim& claim : job.claims) lines.push_back(fmt::format("claim {}: {}", claim.name, claim_words(claim)));
-  if (slice.across.step > 1 || slice.up.step > 1) {
-    lines.push_back(fmt::format("A cell stands for {} by {} positions, and shows {}.", slice.across.step, slice.up.step,
-                                choice.kind == SliceKind::kValues ? "their least value" : "any that is marked"));
-  }
-  slice.heading = std::move(lines);
+Drawing plot_picture(const Job& job, const Slice& slice, const FigureOptions& options) {
+  return Figure(slice, slice_words(job, slice), options.width).draw(options.title);
 }
 
 }  // namespace bouton

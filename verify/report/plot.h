@@ -1,23 +1,20 @@
-// Lays a slice out with its heading, axes and legend.
+// A slice as a figure, with its heading, axes and legend. A table's default picture, in memory, is
+//   drawing_file(plot_picture(job, default_slice(job)), PictureFormat::kPng)
 #pragma once
 
-#include <array>
+#include <optional>
 #include <string>
 
 #include "verify/explore/slice.h"
 #include "verify/report/drawing.h"
-#include "verify/report/output.h"
 
 namespace bouton {
 
-// How many cells fit, across and up.
-constexpr std::array<int, 2> kPictureCells = {512, 512};
-std::array<int, 2> terminal_cells(SliceKind kind, int terminal_columns);
+struct FigureOptions {
+  double width = 246;                // in points. This is a column of a journal that has two.
+  std::optional<std::string> title;  // in place of the heading; empty for none
+};
 
-// Gives it its heading, and names its axes.
-void label_slice(Slice& slice, const Job& job, const SliceChoice& choice);
-
-Drawing plot_picture(const Slice& slice);
-std::string plot_text(const Slice& slice, const Colours& colours);
+Drawing plot_picture(const Job& job, const Slice& slice, const FigureOptions& options = {});
 
 }  // namespace bouton
