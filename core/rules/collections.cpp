@@ -21,6 +21,10 @@ bool is_about_one_heap(const RuleFile& rules, const Expr& condition) {
   return rules.is_heap_game && !reads_of(rules, condition).piles.empty();
 }
 
+bool is_about_one_heap(const RuleFile& rules, const Claim& claim) {
+  return is_about_one_heap(rules, claim.condition) || (claim.hypothesis && is_about_one_heap(rules, *claim.hypothesis));
+}
+
 bool any_option_of_heaps(const Position& position, FunctionRef<bool(const Position&)> visit,
                          FunctionRef<bool(const Position&, FunctionRef<bool(const Position&)>)> any_of_one) {
   const std::vector<Int>& heaps = position.piles;

@@ -21,6 +21,7 @@ inline Position single_heap(Int heap) { return heap == 0 ? Position() : Position
 // Whether it reads the heap's size by its name. Such a condition holds only at collections of at most one heap, and
 // must not be evaluated at others.
 bool is_about_one_heap(const RuleFile& rules, const Expr& condition);
+bool is_about_one_heap(const RuleFile& rules, const Claim& claim);
 
 // Visits the options that `any_of_one` gives for each size of heap, with the other heaps beside them, until `visit`
 // returns true. Returns whether it did.

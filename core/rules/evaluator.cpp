@@ -9,7 +9,7 @@
 
 #include "core/base/pulse.h"
 #include "core/rules/collections.h"
-#include "core/rules/draining.h"
+#include "core/rules/idle_loops.h"
 #include "core/rules/interpreter.h"
 #include "core/rules/limits.h"
 #include "core/rules/state_list.h"
@@ -74,7 +74,10 @@ class DraftLoan {
 class Evaluator::Machine {
  public:
   explicit Machine(Game game) : game_(std::move(game)), rules_(*game_.rules), interpreter_(game_) {
-    for (const Move& move : rules_.moves) draining_.push_back(find_draining_assignment(rules_, move));
+    for (const Move& move : rules_.moves) {
+      draining_.push_back(find_draining_assignment(rules_, move));
+      outer_guards_.push_back(rules_.is_heap_game ? find_outer_guard(rules_, move) : std::nullopt);
+    }
     for (std::size_t i = 0; i < rules_.states.size(); ++i)
       varying_lists_[i] = reads_piles(reads_of(rules_, rules_.states[i].list));
     interpreter_.tell_positions_by([this](const Position& position) { return flaw_of(position); });
@@ -164,12 +167,26 @@ class Evaluator::Machine {
       return interpreter_.any_binding(
           binders, frame, [&] { return memo->allows(interpreter_.number(memo->take(), frame), is_allowed) && play(); });
     }
+    if (draining_[index] == nullptr && outer_guards_[index])
+      return any_guarded_binding(binders, *outer_guards_[index], frame, [&] { return is_allowed() && play(); });
     if (draining_[index] == nullptr)
       return interpreter_.any_binding(binders, frame, [&] { return is_allowed() && play(); });
     return interpreter_.any_binding(binders.first(binders.size() - 1), frame, [&] {
       const IntRange takes = *interpreter_.as_range(binders.back().list, frame);
       return takes.low <= takes.high && is_allowed() &&
              any_take(takes, binders.back(), *draining_[index], frame, draft, play);
+    });
+  }
+
+  // The guard is first evaluated where the whole condition would be.
+  bool any_guarded_binding(std::span<const Binder> binders, const OuterGuard& guard, const CallFrame& frame,
+                           FunctionRef<bool()> body) {
+    return interpreter_.any_binding(binders.first(guard.binders), frame, [&] {
+      bool is_open = false;
+      const auto ends_loops = [&] {
+        return !(is_open = is_open || interpreter_.holds(guard.condition, frame)) || body();
+      };
+      return interpreter_.any_binding(binders.subspan(guard.binders), frame, ends_loops) && is_open;
     });
   }
 
@@ -338,8 +355,9 @@ class Evaluator::Machine {
   Game game_;
   const RuleFile& rules_;
   Interpreter interpreter_;
-  std::vector<const Assignment*> draining_;  // for each move
-  StateSet varying_lists_;                   // the states whose lists depend on the piles
+  std::vector<const Assignment*> draining_;              // for each move
+  std::vector<std::optional<OuterGuard>> outer_guards_;  // likewise
+  StateSet varying_lists_;                               // the states whose lists depend on the piles
   std::vector<std::unique_ptr<Draft>> spare_drafts_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/rules/collections.h"
 #include "core/rules/limits.h"
 #include "core/rules/parser.h"
 #include "core/terms/terms.h"
@@ -130,6 +131,24 @@ Layout decode_layout(Decoder& decoder, const Game& game) {
   return layout;
 }
 
+enum class HeapForm : std::uint8_t { kListed, kSingleHeaps, kRanked };
+
+std::optional<HeapCells> decode_heap_cells(Decoder& decoder, const TableHeader& header) {
+  require_form(header.has_grundy && !header.layout, kBadLayout);
+  const auto form = static_cast<HeapForm>(decoder.count_up_to(static_cast<std::uint64_t>(HeapForm::kRanked)));
+  if (form == HeapForm::kListed) return std::nullopt;
+  HeapCells cells{decoder.count_up_to(kMaxCells), std::nullopt};
+  if (form == HeapForm::kRanked) {
+    cells.region = {decoder.number(0), decoder.number(0), decoder.number(0), decoder.numbers(1)};
+    require_form(cells.count > 0 && can_rank(*cells.region), kBadLayout);
+  } else {
+    require_form(header.play == Play::kNormal && !header.bounds.total &&
+                     cells.count == static_cast<std::uint64_t>(header.bounds.max.front()) + 1,
+                 kBadLayout);
+  }
+  return cells;
+}
+
 }  // namespace
 
 void encode_setting(Encoder& encoder, const Game& game, const Bounds& bounds, Play play) {
@@ -147,11 +166,21 @@ void encode_layout(Encoder& encoder, const Layout& layout) {
   for (const std::vector<Value>& plane : layout.planes) encoder.values(plane);
 }
 
+void encode_heap_cells(Encoder& encoder, const std::optional<HeapCells>& cells) {
+  const HeapForm form = !cells ? HeapForm::kListed : cells->region ? HeapForm::kRanked : HeapForm::kSingleHeaps;
+  encoder.count(static_cast<std::uint64_t>(form));
+  if (form == HeapForm::kListed) return;
+  encoder.count(cells->count);
+  if (const std::optional<CollectionRegion>& region = cells->region)
+    encoder.number(region->surcharge).number(region->largest).number(region->weight).numbers(region->dead);
+}
+
 void encode_header(Encoder& encoder, const TableHeader& header) {
   encoder.text(header.release).text(header.game.rules->name).text(header.game.rules->source->text);
   encode_setting(encoder, header.game, header.bounds, header.play);
   encoder.flag(header.has_grundy).count(header.positions).count(header.p_positions).flag(header.layout.has_value());
   if (header.layout) encode_layout(encoder, *header.layout);
+  if (is_heap_game(header.game)) encode_heap_cells(encoder, header.heap_cells);
 }
 
 TableHeader decode_header(Decoder& decoder) {
@@ -163,12 +192,17 @@ TableHeader decode_header(Decoder& decoder) {
   header.positions = decoder.count();
   header.p_positions = decoder.count_up_to(header.positions);
   if (decoder.flag()) header.layout = decode_layout(decoder, header.game);
+  if (is_heap_game(header.game)) header.heap_cells = decode_heap_cells(decoder, header);
   return header;
 }
 
 Position decode_position(Decoder& decoder, const Game& game) {
   Position position{decoder.numbers(), decode_state(decoder, game)};
-  require_form(std::ssize(position.piles) == game.piles, "a position has the wrong number of piles");
+  if (is_heap_game(game)) {
+    require_form(is_collection(position.piles), "a position's heaps are not in order");
+  } else {
+    require_form(std::ssize(position.piles) == game.piles, "a position has the wrong number of piles");
+  }
   return position;
 }
 

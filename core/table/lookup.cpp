@@ -14,7 +14,7 @@ constexpr std::size_t kPageCells = kPageWords * kWordBits;
 }  // namespace
 
 Listing::Listing(const StoredTable& table, std::uint64_t memory) : game_(table.header().game) {
-  if (table.header().layout) return;
+  if (!lists_positions(table.header())) return;
   Encoder key;
   table.for_each_listed([&](const Position& position, Int value) {
     key.clear();

@@ -16,7 +16,7 @@ struct StoredEntry {
 // The entries of a table that lists its positions. They are all held in memory, and threads may share them.
 class Listing {
  public:
-  // It is empty if the table has a layout. Throws ResourceError past `memory` bytes.
+  // It is empty if the table has cells. Throws ResourceError past `memory` bytes.
   Listing(const StoredTable& table, std::uint64_t memory);
 
   [[nodiscard]] std::size_t size() const { return values_.size(); }

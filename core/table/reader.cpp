@@ -94,8 +94,9 @@ void StoredTable::read_index() {
   if (header_.layout) addressing_.emplace(*header_.layout);
   std::stable_sort(directory_.begin(), directory_.end(),
                    [](const BlockPlace& x, const BlockPlace& y) { return x.first_cell < y.first_cell; });
+  const std::uint64_t cells = addressing_ ? addressing_->cell_count() : header_.heap_cells.value_or(HeapCells()).count;
   for (const BlockPlace& place : directory_) {
-    require_form(place.end_cell <= (addressing_ ? addressing_->cell_count() : 0), "a block lies outside the table");
+    require_form(place.end_cell <= cells, "a block lies outside the table");
     reach_.push_back(std::max(place.end_cell, reach_.empty() ? 0 : reach_.back()));
   }
 }
@@ -112,12 +113,13 @@ std::string StoredTable::unpack(const BlockPlace& place) const {
 }
 
 std::unique_ptr<const Block> StoredTable::read_block(std::size_t number) const {
-  assert(header_.layout && number < directory_.size());
+  assert(!lists_positions(header_) && number < directory_.size());
   auto block = std::make_unique<Block>();
   std::vector<Run>& runs = block->runs;
   file_.blaming_damage([&] {
     block->bytes = unpack(directory_[number]);
-    runs = decode_runs(block->bytes, directory_[number], header_.layout->planes.size(), header_.has_grundy);
+    runs = decode_runs(block->bytes, directory_[number], header_.layout ? header_.layout->planes.size() : 1,
+                       header_.has_grundy);
     std::sort(runs.begin(), runs.end(), [](const Run& x, const Run& y) { return order_of(x) < order_of(y); });
     const auto overlap = [](const Run& x, const Run& y) {
       return order_of(y) < std::tuple(x.kind == RunKind::kValues, x.plane, x.end_cell());
@@ -136,7 +138,7 @@ void StoredTable::for_each_block_in(std::uint64_t first_cell, std::uint64_t end_
 }
 
 void StoredTable::for_each_listed(const std::function<void(const Position&, Int)>& visit) const {
-  assert(!header_.layout);
+  assert(lists_positions(header_));
   for (const BlockPlace& place : directory_) {
     throw_if_interrupted();
     file_.blaming_damage([&] {

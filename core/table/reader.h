@@ -37,12 +37,12 @@ class StoredTable {
   // Compares every block with its checksum.
   void check_blocks() const;
 
-  // For a table with a layout.
+  // For a table that has cells.
   [[nodiscard]] std::unique_ptr<const Block> read_block(std::size_t number) const;
   void for_each_block_in(std::uint64_t first_cell, std::uint64_t end_cell,
                          const std::function<void(std::size_t)>& visit) const;
 
-  // For a table without one.
+  // For one that lists its positions.
   void for_each_listed(const std::function<void(const Position&, Int value)>& visit) const;
 
  private:

@@ -25,6 +25,16 @@ void narrow_into(std::string& bytes, const std::vector<std::uint32_t>& values) {
 
 }  // namespace
 
+void pack_values(const std::vector<std::uint32_t>& values, std::uint32_t bound, std::string& bytes) {
+  if (bound <= UINT8_MAX) {
+    narrow_into<std::uint8_t>(bytes, values);
+  } else if (bound <= UINT16_MAX) {
+    narrow_into<std::uint16_t>(bytes, values);
+  } else {
+    narrow_into<std::uint32_t>(bytes, values);
+  }
+}
+
 TableWriter::TableWriter(const std::filesystem::path& target) : file_(target) { file_.append(kTableKind.opening()); }
 
 TableWriter::TableWriter(const std::filesystem::path& target, const std::filesystem::path& draft, Directory written)
@@ -177,13 +187,7 @@ void TableSink::add_values(const Piece& piece, Bits valid, const std::int32_t* v
   std::uint32_t all = 0;
   piece.for_each(valid, [&](std::size_t bit, std::uint64_t cell) { all |= values_[cell] = values[bit]; });
   if (all == 0) return;
-  if (all <= UINT8_MAX) {
-    narrow_into<std::uint8_t>(bytes_, values_);
-  } else if (all <= UINT16_MAX) {
-    narrow_into<std::uint16_t>(bytes_, values_);
-  } else {
-    narrow_into<std::uint32_t>(bytes_, values_);
-  }
+  pack_values(values_, all, bytes_);
   buffer_.add(piece.run(RunKind::kValues, bytes_));
 }
 

@@ -10,6 +10,9 @@
 
 namespace bouton {
 
+// The data of a run of values, none of which is above `bound`.
+void pack_values(const std::vector<std::uint32_t>& values, std::uint32_t bound, std::string& bytes);
+
 // The file. Until `commit`, whatever is at the target stays as it was.
 class TableWriter {
  public:

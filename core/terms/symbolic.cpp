@@ -350,7 +350,7 @@ Evaluation SymbolicEvaluator::other_position(const Expr& expr) {
   SymbolicPosition other{{}, position_.state, kFalse, kFalse};
   if (!operands[1].is_list) other.piles.push_back(operands[1].term);
   for (const Symbolic& pile : fixed_items(operands[1])) other.piles.push_back(pile.term);
-  if (other.piles.size() != position_.piles.size()) return failure_for(expr);
+  if (other.piles.size() != position_.piles.size() && !is_heap_game(game_)) return failure_for(expr);
   std::copy(operands.begin() + 2, operands.end(), other.state.begin());
   ++opaque_count_;  // It may hold its path, as a call does.
   const Evaluation found = others_->read(other, question_of(expr), terms_.all(path_));

@@ -12,6 +12,7 @@
 #include "core/base/clock.h"
 #include "core/base/interrupt.h"
 #include "verify/audit/entry_auditor.h"
+#include "verify/audit/heap_audit.h"
 #include "verify/audit/region_walk.h"
 
 namespace bouton {
@@ -123,9 +124,7 @@ class Audit {
         p_positions += entry && entry->is_p ? 1 : 0;
       }
     });
-    if (!result_.is_whole || (positions == header_.positions && p_positions == header_.p_positions)) return;
-    result_.wrong_counts = fmt::format("The header says {} positions and {} P-positions, but there are {} and {}.",
-                                       header_.positions, header_.p_positions, positions, p_positions);
+    if (result_.is_whole) result_.compare_counts(header_, positions, p_positions);
   }
 
   std::vector<std::vector<Int>> next_batch() {
@@ -195,13 +194,7 @@ class Audit {
   void add_fault(const Position& position, const std::string& problem) {
     if (problem.empty()) return;
     const std::lock_guard lock(mutex_);
-    ++result_.fault_count;
-    std::vector<AuditFault>& faults = result_.faults;
-    const auto place = std::partition_point(faults.begin(), faults.end(), [&](const AuditFault& fault) {
-      return fault.position == position ? fault.problem <= problem : is_smaller(fault.position, position);
-    });
-    faults.insert(place, {position, problem});
-    if (faults.size() > options_.show) faults.pop_back();
+    result_.add_fault({position, problem}, options_.show);
   }
 
   static constexpr const char* kNoPosition = "has an entry, but is not a position of the table";
@@ -223,12 +216,28 @@ class Audit {
 
 }  // namespace
 
+void AuditResult::add_fault(AuditFault fault, std::size_t most_kept) {
+  ++fault_count;
+  const auto place = std::partition_point(faults.begin(), faults.end(), [&](const AuditFault& other) {
+    return other.position == fault.position ? other.problem <= fault.problem
+                                            : is_smaller(other.position, fault.position);
+  });
+  faults.insert(place, std::move(fault));
+  if (faults.size() > most_kept) faults.pop_back();
+}
+
+void AuditResult::compare_counts(const TableHeader& header, std::uint64_t positions, std::uint64_t p_positions) {
+  if (positions == header.positions && p_positions == header.p_positions) return;
+  wrong_counts = fmt::format("The header says {} positions and {} P-positions, but there are {} and {}.",
+                             header.positions, header.p_positions, positions, p_positions);
+}
+
 AuditResult audit(const StoredTable& table, const AuditOptions& options) {
   assert(options.threads > 0);
   assert(options.max.empty() || std::ssize(options.max) == table.header().game.piles);
   const double start = seconds_now();
   table.check_blocks();
-  AuditResult result = Audit(table, options).run();
+  AuditResult result = is_heap_game(table.header().game) ? audit_heaps(table, options) : Audit(table, options).run();
   result.seconds = seconds_now() - start;
   return result;
 }

@@ -35,6 +35,8 @@ struct AuditResult {
   double seconds = 0;
 
   [[nodiscard]] bool passes() const { return fault_count == 0 && wrong_counts.empty(); }
+  void add_fault(AuditFault fault, std::size_t most_kept);
+  void compare_counts(const TableHeader& header, std::uint64_t positions, std::uint64_t p_positions);
 };
 
 // Throws ResourceError if the file is damaged.

@@ -8,6 +8,7 @@
 #include <iostream>
 #include <optional>
 #include <set>
+#include <utility>
 
 #include "core/base/plain_text.h"
 #include "core/base/suggest.h"
@@ -76,6 +77,15 @@ bool is_built_in_game(const std::string& name, const fs::path& directory) {
 Source built_in_source(const std::string& name) {
   if (const auto params = params_of_code(name)) return {"octal", std::string(embedded_games().at("octal")), *params};
   return {name, std::string(embedded_games().at(name))};
+}
+
+Source with_presets_written(Source source) {
+  for (const auto& [name, value] : std::exchange(source.presets, {})) {
+    const std::string opening = fmt::format("\nparam {} = ", name);
+    const std::size_t start = source.text.find(opening) + opening.size();
+    source.text.replace(start, source.text.find(" where", start) - start, value);
+  }
+  return source;
 }
 
 bool is_standard_input(const std::string& name) { return name == "-" && is_missing(name); }

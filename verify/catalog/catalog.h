@@ -21,6 +21,9 @@ std::vector<std::string> built_in_game_names();
 bool is_built_in_game(const std::string& name, const std::filesystem::path& directory = {});
 Source built_in_source(const std::string& name);
 
+// For a copy of the text, which must be the same game. Only a code has presets.
+Source with_presets_written(Source source);
+
 // "-", unless a file has that name.
 bool is_standard_input(const std::string& name);
 

@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "core/base/pulse.h"
+#include "core/rules/parser.h"
 #include "verify/batch/runner.h"
 #include "verify/batch/status.h"
 #include "verify/catalog/catalog.h"
@@ -25,17 +26,18 @@ class QueryCommand : public Command {
         {game_operand(game_), {"POSITION", "", "The piles: 2,3,4 or \"(2, 3, 4)\" or 2 3 4", &piles_}},
         {{"state", "NAME=VALUE", "A state. One that is not given takes each of its values. Repeatable", &states_},
          {"grundy", "", "Give Grundy values too", &request_.grundy}},
-        {"nim 3,5,7", "pointer 2,3,4 --state p=2 --sorted", "wythoff 10 20 --grundy --play misere"}};
+        {"nim 3,5,7", "pointer 2,3,4 --state p=2 --sorted", "wythoff 10 20 --grundy --play misere", "0.77 5,17,1e9"}};
     usage.add(request_flags(request_, "sorted play set table engine threads memory"));
     return usage.add({json_flag(json_), quiet_flag(quiet_)});
   }
 
   int run() override {
     const std::vector<Int> piles = parse_sizes("position", joined(piles_, " "));
-    request_.piles = IntegerRange{std::ssize(piles), std::ssize(piles)};
+    const Source rules = game_source(*game_);
+    if (!parse_rules(rules).is_heap_game) request_.piles = IntegerRange{std::ssize(piles), std::ssize(piles)};
     std::string separator;
     Progress progress(quiet_);
-    for (const PlannedJob& planned : plan_jobs(game_source(*game_), request_, Purpose::kPositions)) {
+    for (const PlannedJob& planned : plan_jobs(rules, request_, Purpose::kPositions)) {
       const Job& job = planned.job;
       const auto positions = matching_positions(job.game, piles, parse_states(*job.game.rules, states_));
       for (const Analysis& analysis : analyse_positions(SolvedTable(watched_job(job, progress)), positions)) {

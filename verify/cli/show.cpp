@@ -17,7 +17,7 @@ class ShowCommand : public Command {
   }
 
   int run() override {
-    const Source source = game_source(*game_);
+    const Source source = with_presets_written(game_source(*game_));
     parse_rules(source);
     print_out(isatty(STDOUT_FILENO) != 0 ? plain_lines(source.text) : source.text);  // A copy must be exact.
     return kStatusHolds;

@@ -103,6 +103,7 @@ class Processes final : public Cluster {
 
   // Every process would plan the same, so this one decides for all. Throws CannotSplit or NoFastPath.
   [[nodiscard]] SharePlan plan_shares(const Job& job) const {
+    if (is_heap_game(job.game)) throw CannotSplit("a heap's value can depend on every smaller heap");
     if (job.engine == Engine::kReference) throw CannotSplit("the reference solver does not share a table");
     if (!job.store_table.empty()) throw CannotSplit("a stored table is written in one piece");
     if (!job.read_table.empty()) throw CannotSplit("a stored table is read in one piece");

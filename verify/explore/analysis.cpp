@@ -9,6 +9,7 @@
 #include "core/base/cancel.h"
 #include "core/base/pulse.h"
 #include "core/rules/evaluator.h"
+#include "verify/explore/heap_analysis.h"
 #include "verify/explore/solved_table.h"
 
 namespace bouton {
@@ -96,6 +97,7 @@ std::vector<Analysis> analyse_if_cheap(const Job& job, const std::vector<Entry>&
 
 std::vector<Analysis> analyse_positions(const SolvedTable& table, const std::vector<Position>& positions) {
   const auto stop = cancellable(table.callbacks().should_stop);
+  if (is_heap_game(table.spec().game)) return analyse_collections(table.heap_job(), positions);
   std::vector<Analysis> analyses;
   std::vector<Position> wanted;
   for (const Position& position : positions) {

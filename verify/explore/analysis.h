@@ -15,6 +15,10 @@ struct SolvedOption {
 struct Analysis {
   Entry entry;
   std::vector<SolvedOption> options;  // distinct, smallest first
+  // A heap game may have too many. Then `options` has only winning moves, and perhaps only some of those.
+  bool has_all_options = true;
+  bool has_all_wins = true;
+  std::vector<std::string> notes{};  // sentences on what the answer rests on
 };
 
 class SolvedTable;

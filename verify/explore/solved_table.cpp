@@ -12,7 +12,9 @@
 #include "core/rules/types.h"
 #include "core/solve/reference.h"
 #include "verify/check/tile_checker.h"
+#include "verify/explore/heap_analysis.h"
 #include "verify/run/choose_solver.h"
+#include "verify/run/heap_run.h"
 #include "verify/run/reach.h"
 #include "verify/run/reference_run.h"
 #include "verify/run/run_job.h"
@@ -127,6 +129,13 @@ Bounds bounds_around(const Game& game, const std::vector<Position>& positions) {
   return bounds;
 }
 
+Bounds heaps_around(const TableSpec& spec, const std::vector<Position>& positions) {
+  Int tokens = 0;
+  for (const Position& position : positions)
+    tokens = std::max(tokens, std::accumulate(position.piles.begin(), position.piles.end(), Int{0}));
+  return spec.bounds.total ? Bounds{spec.bounds.max, tokens} : Bounds{{tokens}, std::nullopt};
+}
+
 }  // namespace
 
 SolvedTable::SolvedTable(TableSpec spec, const Resources& resources, std::filesystem::path stored,
@@ -146,8 +155,16 @@ Job SolvedTable::serial_job(Bounds bounds, std::vector<Claim> claims) const {
           callbacks_};
 }
 
+Job SolvedTable::heap_job(std::vector<Claim> claims) const {
+  Job job = serial_job(spec_.bounds, std::move(claims));
+  job.threads = resources_.threads;
+  job.grundy = needs_grundy(job);
+  return job;
+}
+
 void SolvedTable::for_each(const std::optional<Expr>& filter, const Visit& visit) const {
   const auto stop = cancellable(callbacks_.should_stop);
+  if (is_heap_game(spec_.game)) return for_each_heap_entry(heap_job({claim_where(filter)}), visit);
   Job own = serial_job(spec_.bounds, {claim_where(filter)});
   own.grundy |= filter && reads_of(*own.game.rules, *filter).grundy;
   const auto fast = [&](FastRun& run) {
@@ -184,6 +201,7 @@ std::vector<Entry> SolvedTable::at(const std::vector<Position>& positions) const
   constexpr std::uint64_t kQuickSearch = 200'000;
   constexpr std::uint64_t kLongSearch = 4'000'000;
   const auto stop = cancellable(callbacks_.should_stop);
+  if (is_heap_game(spec_.game)) return solve_collections(heap_job(), positions);
   const Job own = serial_job(bounds_around(spec_.game, positions));
   if (!own.read_table.empty()) return look_up(own, positions);
   try {
@@ -218,7 +236,9 @@ std::vector<Entry> SolvedTable::at(const std::vector<Position>& positions) const
 }
 
 double SolvedTable::seconds_to_find(const std::vector<Position>& positions) const {
-  return estimate_job(serial_job(bounds_around(spec_.game, positions))).seconds;
+  const bool has_heaps = is_heap_game(spec_.game);
+  return estimate_job(serial_job(has_heaps ? heaps_around(spec_, positions) : bounds_around(spec_.game, positions)))
+      .seconds;
 }
 
 std::vector<std::uint64_t> SolvedTable::counts(const Expr& filter) const {
@@ -230,7 +250,8 @@ std::vector<std::uint64_t> SolvedTable::counts(const Expr& filter) const {
   std::vector<std::uint64_t> found(last + 1);
   for_each(filter, [&](const Entry& entry) {
     const std::vector<Int>& piles = entry.position.piles;
-    ++found[bounds.total ? std::accumulate(piles.begin(), piles.end(), Int{0}) : std::ranges::max(piles)];
+    ++found[bounds.total || piles.empty() ? std::accumulate(piles.begin(), piles.end(), Int{0})
+                                          : std::ranges::max(piles)];
   });
   std::partial_sum(found.begin(), found.end(), found.begin());
   return found;

@@ -36,6 +36,9 @@ class SolvedTable {
   GrandTotals for_each_mismatch(const std::vector<Claim>& claims,
                                 const std::function<void(const Claim&, const Entry&)>& visit) const;
 
+  // With all the threads, which the solver of single heaps can use here too.
+  [[nodiscard]] Job heap_job(std::vector<Claim> claims = {}) const;
+
  private:
   [[nodiscard]] Job serial_job(Bounds bounds, std::vector<Claim> claims = {}) const;
 

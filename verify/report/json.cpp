@@ -102,7 +102,7 @@ void append_claims(std::string& text, const TableReport& table) {
 
 void add_setting(Json& json, const TableSpec& spec) {
   json["game"] = spec.game.rules->name;
-  json["piles"] = spec.game.piles;
+  json["piles"] = or_null(!is_heap_game(spec.game), spec.game.piles);
   json["max"] = or_null(!spec.bounds.max.empty(), spec.bounds.max);
   json["total"] = or_null(spec.bounds.total.has_value(), spec.bounds.total.value_or(0));
   json["sorted"] = spec.game.sorted;
@@ -122,6 +122,7 @@ void add_method(Json& json, const TableReport& table) {
   json["processes"] = result.processes;
   json["resumed"] = result.resumed;
   json["solver"] = result.solver;
+  if (is_heap_game(table.job.game)) json["sprague_grundy"] = result.uses_nim_sums;
   json["paths"] = result.paths;
   json["notes"] = result.notes;
   if (left_out_names(table, table.job.play).size() < table.skipped_claims.size())
@@ -166,11 +167,18 @@ std::string query_json(const TableSpec& spec, const Analysis& analysis) {
   json["sorted"] = spec.game.sorted;
   json["play"] = play_word(spec.play);
   json.update(entry_json(spec.game, analysis.entry));
-  std::string text = '{' + fields_of(json) + R"(,"options":[)";
-  append_options(text, spec.game, analysis, false);
-  text += R"(],"winning_moves":[)";
+  std::string text = '{' + fields_of(json) + (analysis.has_all_options ? R"(,"options":[)" : R"(,"options":null)");
+  if (analysis.has_all_options) {
+    append_options(text, spec.game, analysis, false);
+    text += ']';
+  }
+  text += R"(,"winning_moves":[)";
   append_options(text, spec.game, analysis, true);
   json.clear();
+  if (is_heap_game(spec.game)) {
+    json["all_winning_moves"] = analysis.has_all_wins;
+    json["notes"] = analysis.notes;
+  }
   add_provenance(json, *spec.game.rules);
   text += "]," + fields_of(json) + "}\n";
   return text;
@@ -183,7 +191,7 @@ std::string info_json(const TableSpec& spec, const StoredTable& table) {
   json["positions"] = header.positions;
   json["p_positions"] = header.p_positions;
   json["grundy"] = header.has_grundy;
-  json["listed"] = !header.layout;
+  json["listed"] = lists_positions(header);
   json["bytes"] = table.file().size();
   json["format"] = kTableKind.version;
   json["written_by"] = header.release;
@@ -236,8 +244,9 @@ std::string listing_json(const RuleFile& rules) {
   Json json;
   json["game"] = rules.name;
   json["about"] = rules.about;
-  json["min_piles"] = rules.min_piles;
-  json["max_piles"] = or_null(rules.max_piles.has_value(), rules.max_piles.value_or(0));
+  json["heap_game"] = rules.is_heap_game;
+  json["min_piles"] = or_null(!rules.is_heap_game, rules.min_piles);
+  json["max_piles"] = or_null(!rules.is_heap_game && rules.max_piles, rules.max_piles.value_or(0));
   json["symmetric"] = rules.symmetric.has_value();
   json["params"] = names_json(rules.params);
   json["state"] = names_json(rules.states);

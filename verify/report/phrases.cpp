@@ -5,8 +5,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cmath>
 #include <functional>
+#include <numeric>
 
 #include "core/base/plain_text.h"
 
@@ -33,6 +35,23 @@ std::vector<std::string> pile_changes(const std::vector<Int>& from, const std::v
   }
   takes.insert(takes.end(), additions.begin(), additions.end());
   return takes;
+}
+
+// "take 2 from a heap of 17, leaving 3 and 12".
+std::string heap_change(const std::vector<Int>& from, const std::vector<Int>& to) {
+  std::vector<Int> moved;
+  std::vector<Int> left;
+  std::ranges::set_difference(from, to, std::back_inserter(moved));
+  std::ranges::set_difference(to, from, std::back_inserter(left));
+  assert(moved.size() == 1);
+  const Int heap = moved.front();
+  if (left.empty()) return fmt::format("take a heap of {}", heap);
+  std::string parts = std::to_string(left.back());
+  if (left.size() > 1) parts = fmt::format("{} and {}", fmt::join(left.begin(), left.end() - 1, ", "), parts);
+  const __int128 taken = heap - std::accumulate(left.begin(), left.end(), __int128{0});
+  if (taken == 0) return fmt::format("split a heap of {} into {}", heap, parts);
+  if (taken < 0) return fmt::format("turn a heap of {} into {}", heap, parts);
+  return fmt::format("take {} from a heap of {}{}", taken, heap, left.size() > 1 ? ", leaving " + parts : "");
 }
 
 }  // namespace
@@ -104,7 +123,16 @@ std::string bounds_words(const Bounds& bounds) {
   return joined(parts, ", ");
 }
 
+std::string heaps_words(const Bounds& bounds) {
+  if (!bounds.total) return fmt::format("single heaps of at most {}", bounds.max.front());
+  return fmt::format("any number of heaps{}, {}",
+                     bounds.max.empty() ? "" : fmt::format(" of at most {}", bounds.max[0]),
+                     bounds_words({{}, bounds.total}));
+}
+
 std::string table_words(const TableSpec& spec) {
+  if (is_heap_game(spec.game))
+    return fmt::format("{}, {}, {} play", game_words(spec.game), heaps_words(spec.bounds), play_word(spec.play));
   return fmt::format("{}, {}, {}, {} play", game_words(spec.game),
                      counted(spec.game.piles, spec.game.sorted ? "sorted pile" : "pile"), bounds_words(spec.bounds),
                      play_word(spec.play));
@@ -120,6 +148,7 @@ std::string entry_words(const Game& game, const Entry& entry) {
 }
 
 std::string move_words(const Game& game, const Position& from, const Position& to) {
+  if (is_heap_game(game)) return heap_change(from.piles, to.piles);
   std::vector<std::string> steps = pile_changes(from.piles, to.piles);
   for (std::size_t i = 0; i < to.state.size(); ++i) {
     const State& state = game.rules->states[i];

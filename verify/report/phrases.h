@@ -26,6 +26,7 @@ std::string pile_label(const Game& game, int pile);  // from 0: "x" if it has a 
 std::string params_words(const Game& game);          // "n=3, k=1"
 std::string game_words(const Game& game);            // "bounded (k=3)"
 std::string bounds_words(const Bounds& bounds);      // "each at most 7, at most 9 tokens in all"
+std::string heaps_words(const Bounds& bounds);       // "single heaps of at most 70"
 std::string table_words(const TableSpec& spec);      // the game, the piles, the bounds and the convention
 std::string claim_words(const Claim& claim);         // the condition, and the hypothesis after it
 

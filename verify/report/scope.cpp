@@ -165,6 +165,10 @@ class ScopeWriter {
     parts[0] =
         fmt::format("{}{} {}pile{}", piles.values.front(), is_one ? "" : fmt::format("..{}", piles.values.back()),
                     last.game.sorted ? "sorted " : "", last.game.piles == 1 ? "" : "s");
+    if (is_heap_game(last.game)) {
+      parts[1] = heaps_words(last.bounds);
+      parts.erase(parts.begin());
+    }
     if (!ranges.empty()) parts.push_back("for " + joined(ranges, " and "));
     return joined(parts, ", ");
   }

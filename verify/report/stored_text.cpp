@@ -10,6 +10,16 @@
 #include "verify/report/text.h"
 
 namespace bouton {
+namespace {
+
+std::string form_words(const TableHeader& header) {
+  if (lists_positions(header)) return "as a list of positions";
+  if (header.layout) return "by cell";
+  return holds_single_heaps(header) ? "of single heaps, by the Sprague-Grundy theorem"
+                                    : fmt::format("of {}, by rank", counted(header.heap_cells->count, "collection"));
+}
+
+}  // namespace
 
 std::string info_text(const TableSpec& spec, const StoredTable& table, const Colours& colours) {
   const TableHeader& header = table.header();
@@ -17,7 +27,7 @@ std::string info_text(const TableSpec& spec, const StoredTable& table, const Col
   text += field("positions",
                 fmt::format("{}, with {}", with_commas(header.positions), counted(header.p_positions, "P-position")));
   text += field("holds", fmt::format("{}, {}", header.has_grundy ? "outcomes and Grundy values" : "outcomes",
-                                     header.layout ? "by cell" : "as a list of positions"));
+                                     form_words(header)));
   text += field(
       "file", fmt::format("{} in {}, format {}, written by bouton {}", counted(table.file().size(), "byte"),
                           counted(table.directory().size(), "block"), kTableKind.version, plain_line(header.release)));

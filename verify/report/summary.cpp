@@ -6,6 +6,7 @@
 
 #include "core/base/plain_text.h"
 #include "core/base/pulse.h"
+#include "core/rules/collections.h"
 #include "verify/report/phrases.h"
 #include "verify/report/scope.h"
 
@@ -51,18 +52,23 @@ std::string sentence(const Citation& citation) {
   const bool assumes_symmetry = std::ranges::any_of(citation.tables, [](const TableReport* table) {
     return table->job.game.sorted && table->symmetry == Symmetry::kAssumed;
   });
+  const TableReport& first = *citation.tables.front();
+  const bool skips_collections = first.job.bounds.total && is_about_one_heap(*first.job.game.rules, claim);
+  const std::string_view premise = assumes_symmetry ? ", assuming that the order of the piles does not matter"
+                                   : first.result.uses_nim_sums ? ", using the Sprague-Grundy theorem"
+                                                                : "";
   return fmt::format(
-      "The claim {} ({}) was checked for the game {} in {} play on {} ({}) with bouton {}{}, and no counterexample "
+      "The claim {} ({}) was checked for the game {} in {} play on {}{} ({}) with bouton {}{}, and no counterexample "
       "was found.\n",
-      claim.name, claim_words(claim), plain_line(citation.tables.front()->job.game.rules->name), play_word(claim.play),
-      counted(citation.checked, "position"), scope_words(citation.tables), BOUTON_VERSION,
-      assumes_symmetry ? ", assuming that the order of the piles does not matter" : "");
+      claim.name, claim_words(claim), plain_line(first.job.game.rules->name), play_word(claim.play),
+      counted(citation.checked, "position"), skips_collections ? " of at most one heap" : "",
+      scope_words(citation.tables), BOUTON_VERSION, premise);
 }
 
 }  // namespace
 
 std::vector<std::string> column_titles(const Job& job) {
-  return {"piles",
+  return {is_heap_game(job.game) ? "heaps" : "piles",
           job.game.params.empty() ? "" : "params",
           "play",
           "bounds",
@@ -76,7 +82,7 @@ std::vector<std::string> table_cells(const TableReport& table) {
   pulse();
   const Job& job = table.job;
   const Tally& tally = table.result.tally;
-  return {std::to_string(job.game.piles),
+  return {is_heap_game(job.game) && job.bounds.total ? "any" : std::to_string(job.game.piles),
           params_words(job.game),
           play_word(job.play),
           bounds_words(job.bounds),

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/base/plain_text.h"
+#include "core/space/collections.h"
 #include "verify/report/phrases.h"
 #include "verify/report/summary.h"
 #include "verify/report/text.h"
@@ -25,8 +26,10 @@ SweepLines::SweepLines(const std::vector<PlannedJob>& jobs, const Colours& colou
     // States may add to the positions, and then a line is a little out of step.
     TableReport largest{planned, {}};
     largest.job.claims.clear();
-    largest.result.tally.positions = largest.result.tally.p_positions =
-        static_cast<std::uint64_t>(std::min(count_piles(job.bounds, job.game.piles, job.game.sorted), 1e18));
+    largest.result.tally.positions = largest.result.tally.p_positions = static_cast<std::uint64_t>(
+        std::min(is_heap_game(job.game) ? count_collections(job.bounds)
+                                        : count_piles(job.bounds, job.game.piles, job.game.sorted),
+                 1e18));
     const std::vector<std::string> cells = table_cells(largest);
     for (std::size_t i = 0; i < cells.size(); ++i) widths_[i] = std::max(widths_[i], cells[i].size());
     for (const Claim& claim : job.claims) {

@@ -7,6 +7,7 @@
 
 #include "core/base/plain_text.h"
 #include "core/base/pulse.h"
+#include "core/rules/collections.h"
 #include "verify/report/left_out.h"
 #include "verify/report/phrases.h"
 
@@ -32,6 +33,7 @@ std::string solver_words(const JobResult& result) {
 }
 
 std::string bounds_flags(const TableSpec& spec) {
+  if (is_heap_game(spec.game) && !spec.bounds.total) return fmt::format("--max {}", spec.bounds.max.front());
   if (spec.bounds.total) return fmt::format("--piles {} --total {}", spec.game.piles, *spec.bounds.total);
   return fmt::format("--piles {} --max {}", spec.game.piles, spec.bounds.max.front());
 }
@@ -45,6 +47,7 @@ std::string move_paths(const Game& game, const std::vector<std::string>& paths) 
 
 std::string reason(const TableSpec& spec, const Analysis& analysis) {
   const std::vector<SolvedOption>& options = analysis.options;
+  if (options.empty() && !analysis.has_all_options) return "all its options are N";
   if (options.empty()) return fmt::format("there is no move, in {} play", play_word(spec.play));
   const auto win = std::ranges::find_if(options, [](const SolvedOption& option) { return option.entry.is_p; });
   if (win == options.end()) {
@@ -81,20 +84,25 @@ std::string counterexample_lines(const TableReport& table, std::size_t index) {
   return text;
 }
 
+// Where a position has many heaps, the move alone says what it is.
 std::string option_rows(const TableSpec& spec, const Analysis& analysis, bool only_winning) {
+  constexpr std::size_t kMostHeapsShown = 12;
+  const bool shows_positions = !is_heap_game(spec.game) || analysis.entry.position.piles.size() <= kMostHeapsShown;
   std::vector<std::vector<std::string>> rows;
   for (const auto& [entry, played] : analysis.options) {
     pulse();
     if (only_winning && !entry.is_p) continue;
-    rows.push_back({describe(spec.game, entry.position), outcome_word(entry),
+    rows.push_back({shows_positions ? describe(spec.game, entry.position) : "", outcome_word(entry),
                     entry.grundy ? fmt::format("G={}", *entry.grundy) : "",
                     move_words(spec.game, analysis.entry.position, played)});
   }
-  const std::string heading = counted(rows.size(), only_winning ? "winning move" : "option");
+  const std::string heading = counted(rows.size(), only_winning ? "winning move" : "option") +
+                              (analysis.has_all_wins ? "" : ", and there may be more");
   return heading + (rows.empty() ? "\n" : ":\n") + aligned_columns(rows, "llll");
 }
 
 std::string pile_counts(const RuleFile& rules) {
+  if (rules.is_heap_game) return "any number of heaps";
   if (!rules.max_piles) return fmt::format("{} or more", rules.min_piles);
   if (rules.max_piles == rules.min_piles) return std::to_string(rules.min_piles);
   return fmt::format("{} to {}", rules.min_piles, *rules.max_piles);
@@ -135,8 +143,9 @@ std::string verdict_text(const TableReport& table, std::size_t index, const Colo
   const ClaimResult& result = table.result.tally.claims[index];
   const ClaimVerdict verdict = verdict_of(result, table.result);
   const std::string word = verdict_word(verdict);
-  const std::string checked =
-      counted(result.checked, "position") + (claim.hypothesis ? " that met the hypothesis" : "");
+  const bool skips_collections = table.job.bounds.total && is_about_one_heap(*table.job.game.rules, claim);
+  const std::string checked = counted(result.checked, "position") + (skips_collections ? " of at most one heap" : "") +
+                              (claim.hypothesis ? " that met the hypothesis" : "");
   if (verdict == ClaimVerdict::kHolds) return fmt::format("{}: checked on {}\n", colours.good(word), checked);
   if (verdict == ClaimVerdict::kNotChecked)
     return fmt::format("{}: no position met the hypothesis\n", colours.doubtful(word));
@@ -185,8 +194,11 @@ std::string explanation_text(const Job& job, const Explanation& explanation, con
 std::string query_text(const TableSpec& spec, const Analysis& analysis, const Colours& colours) {
   const std::string heading = fmt::format("{}, {} play: {}", game_words(spec.game), play_word(spec.play),
                                           entry_words(spec.game, analysis.entry));
-  const std::string text =
+  std::string text =
       fmt::format("{}. The player to move {}.\n", colours.bold(heading), analysis.entry.is_p ? "loses" : "wins");
+  for (const std::string& note : analysis.notes) text += note + '\n';
+  if (!analysis.has_all_options)
+    return text + option_rows(spec, analysis, true) + "The options are too many to list.\n";
   if (analysis.options.empty()) return text + "There is no move.\n";
   return text + option_rows(spec, analysis, true) + option_rows(spec, analysis, false);
 }

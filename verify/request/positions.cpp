@@ -7,6 +7,7 @@
 
 #include "core/base/encoding.h"
 #include "core/base/plain_text.h"
+#include "core/rules/collections.h"
 #include "core/rules/evaluator.h"
 #include "verify/request/numbers.h"
 
@@ -85,6 +86,11 @@ States named_states(const RuleFile& rules, const std::map<std::string, std::vect
 }
 
 std::vector<Position> matching_positions(const Game& game, const std::vector<Int>& piles, const States& states) {
+  if (is_heap_game(game)) {
+    Position collection{piles, {}};
+    tidy_heaps(collection.piles);
+    return {collection};
+  }
   std::vector<Position> positions = unsorted_matches(game, piles, states);
   if (positions.empty()) refuse_position(game, piles, states);
   if (game.sorted) {

@@ -35,17 +35,6 @@ std::string canonical_text(const Job& job) {
   return canonical_rules(rules);
 }
 
-// All that the result depends on. Threads and memory are not among it.
-std::string identity_of(const Job& job) {
-  Encoder identity;
-  encode_setting(identity.text(canonical_text(job)), job.game, job.bounds, job.play);
-  identity.count(job.claims.size());
-  for (const Claim& claim : job.claims) identity.flag(claim.hypothesis.has_value());
-  identity.flag(needs_grundy(job)).flag(job.digest).flag(job.fail_fast).count(job.show);
-  identity.flag(job.engine == Engine::kReference).flag(!job.store_table.empty());
-  return identity.word(job.read_table.empty() ? 0 : StoredTable(job.read_table).fingerprint()).bytes();
-}
-
 [[noreturn]] void refuse_other_job(const fs::path& directory) {
   throw ResourceError(
       fmt::format("{} is the checkpoint of another job: the rules, params, bounds, convention, claims or flags "
@@ -127,34 +116,6 @@ void decode_others(Decoder& decoder, const Game& game, Entry& entry) {
   }
 }
 
-// Other positions are written only for a job that reads some, so the files of earlier releases have this form too.
-void encode_tally(Encoder& encoder, const Job& job, const Tally& tally) {
-  const bool has_others = !questions_of(job).empty();
-  encoder.count(tally.positions).count(tally.p_positions).word(tally.digest);
-  for (const ClaimResult& claim : tally.claims) {
-    encoder.count(claim.checked).count(claim.mismatches).count(claim.counterexamples.size());
-    for (const Entry& entry : claim.counterexamples) {
-      encode_position(encoder, entry.position);
-      encoder.flag(entry.is_p).number(entry.grundy.value_or(-1));
-      if (has_others) encode_others(encoder, entry);
-    }
-  }
-}
-
-Tally decode_tally(Decoder& decoder, const Job& job) {
-  const bool has_others = !questions_of(job).empty();
-  Tally tally{decoder.count(), decoder.count(), decoder.word(), std::vector<ClaimResult>(job.claims.size())};
-  for (ClaimResult& claim : tally.claims) {
-    claim.checked = decoder.count();
-    claim.mismatches = decoder.count();
-    for (std::size_t left = decoder.length(); left > 0; --left) {
-      claim.counterexamples.push_back({decode_position(decoder, job.game), decoder.flag(), decode_grundy(decoder)});
-      if (has_others) decode_others(decoder, job.game, claim.counterexamples.back());
-    }
-  }
-  return tally;
-}
-
 // 0 if the job stores no table, or none is whole at its path.
 std::uint64_t stored_fingerprint(const Storage& storage, bool checks_blocks) {
   if (storage.store_table.empty()) return 0;
@@ -196,6 +157,44 @@ std::optional<JobResult> load_result(const Job& job, const std::string& identity
 }
 
 }  // namespace
+
+std::string identity_of(const Job& job) {
+  Encoder identity;
+  encode_setting(identity.text(canonical_text(job)), job.game, job.bounds, job.play);
+  identity.count(job.claims.size());
+  for (const Claim& claim : job.claims) identity.flag(claim.hypothesis.has_value());
+  identity.flag(needs_grundy(job)).flag(job.digest).flag(job.fail_fast).count(job.show);
+  identity.flag(job.engine == Engine::kReference).flag(!job.store_table.empty());
+  return identity.word(job.read_table.empty() ? 0 : StoredTable(job.read_table).fingerprint()).bytes();
+}
+
+// Other positions are written only for a job that reads some, so the files of earlier releases have this form too.
+void encode_tally(Encoder& encoder, const Job& job, const Tally& tally) {
+  const bool has_others = !questions_of(job).empty();
+  encoder.count(tally.positions).count(tally.p_positions).word(tally.digest);
+  for (const ClaimResult& claim : tally.claims) {
+    encoder.count(claim.checked).count(claim.mismatches).count(claim.counterexamples.size());
+    for (const Entry& entry : claim.counterexamples) {
+      encode_position(encoder, entry.position);
+      encoder.flag(entry.is_p).number(entry.grundy.value_or(-1));
+      if (has_others) encode_others(encoder, entry);
+    }
+  }
+}
+
+Tally decode_tally(Decoder& decoder, const Job& job) {
+  const bool has_others = !questions_of(job).empty();
+  Tally tally{decoder.count(), decoder.count(), decoder.word(), std::vector<ClaimResult>(job.claims.size())};
+  for (ClaimResult& claim : tally.claims) {
+    claim.checked = decoder.count();
+    claim.mismatches = decoder.count();
+    for (std::size_t left = decoder.length(); left > 0; --left) {
+      claim.counterexamples.push_back({decode_position(decoder, job.game), decoder.flag(), decode_grundy(decoder)});
+      if (has_others) decode_others(decoder, job.game, claim.counterexamples.back());
+    }
+  }
+  return tally;
+}
 
 void assign_checkpoints(const std::vector<Job*>& jobs, const fs::path& directory, Growth growth) {
   std::vector<std::uint64_t> tables;

@@ -12,6 +12,12 @@
 
 namespace bouton {
 
+// All that the result depends on. Threads and memory are not among it.
+std::string identity_of(const Job& job);
+
+void encode_tally(Encoder& encoder, const Job& job, const Tally& tally);
+Tally decode_tally(Decoder& decoder, const Job& job);
+
 // A suite may gain jobs, and change their order. Any other command is one job, and more tables make it another.
 enum class Growth { kRefused, kAllowed };
 

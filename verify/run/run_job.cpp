@@ -10,6 +10,7 @@
 #include "verify/run/choose_solver.h"
 #include "verify/run/cluster.h"
 #include "verify/run/fast_run.h"
+#include "verify/run/heap_run.h"
 #include "verify/run/reference_run.h"
 #include "verify/run/stored_run.h"
 
@@ -17,7 +18,6 @@ namespace bouton {
 namespace {
 
 Job settled(Job job) {
-  if (is_heap_game(job.game)) throw InputError("this command does not take heap games yet");
   job.grundy = needs_grundy(job);
   set_evaluator_memory(job.game, job);
   return job;
@@ -31,7 +31,11 @@ JobResult solve_and_check(const Job& job) {
     result = run_reference(job);
     if (!reason.empty()) result.notes.push_back("The reference solver ran, because " + reason + ".");
   };
-  with_solver(job, {fast, reference});
+  if (is_heap_game(job.game)) {
+    result = run_heaps(job);
+  } else {
+    with_solver(job, {fast, reference});
+  }
   confirm_stored_counts(job, result);
   return result;
 }
@@ -53,16 +57,19 @@ JobResult run_job(const Job& job) {
   JobResult result = run_unless_finished(own, [&] { return own.cluster ? own.cluster->share(own, alone) : alone(); });
   for (ClaimResult& claim : result.tally.claims)
     claim.counterexamples.resize(std::min(claim.counterexamples.size(), own.show));
+  result.uses_nim_sums = uses_nim_sums(own);
   result.instruction_set = instruction_set();
   result.seconds = seconds_now() - start;
   return result;
 }
 
-Explanation explain_job(const Job& job) { return explain_choice(settled(job)); }
+Explanation explain_job(const Job& job) {
+  return (is_heap_game(job.game) ? explain_heaps : explain_choice)(settled(job));
+}
 
 JobEstimate estimate_job(const Job& job) {
   const auto stop = cancellable(job.should_stop);
-  return estimate_with_solver(settled(job));
+  return is_heap_game(job.game) ? explain_heaps(settled(job)).estimate : estimate_with_solver(settled(job));
 }
 
 }  // namespace bouton

@@ -16,16 +16,12 @@ namespace {
 
 constexpr std::uint64_t kPageMemory = std::uint64_t{1} << 26;
 
-[[noreturn]] void refuse(const StoredTable& table, std::string_view reason) {
-  throw ResourceError(fmt::format("{} is the wrong table: {}", plain_line(table.file().path()), reason));
-}
-
 void require_bounds_inside(const StoredTable& table, const TableSpec& spec) {
   const Bounds& stored = table.header().bounds;
   bool is_inside = total_limit(spec.bounds, spec.game.piles) <= total_limit(stored, spec.game.piles);
   for (int pile = 0; pile < spec.game.piles; ++pile)
     is_inside = is_inside && pile_limit(spec.bounds, pile) <= pile_limit(stored, pile);
-  if (!is_inside) refuse(table, "its bounds are smaller than those that were asked for");
+  if (!is_inside) refuse_table(table, "its bounds are smaller than those that were asked for");
 }
 
 class TableSource final : public ScalarSource {
@@ -113,13 +109,17 @@ void compare_smallest_entries(const Job& job) {
 
 }  // namespace
 
+void refuse_table(const StoredTable& table, std::string_view reason) {
+  throw ResourceError(fmt::format("{} is the wrong table: {}", plain_line(table.file().path()), reason));
+}
+
 TableSpec spec_of(const TableHeader& header) { return {header.game, header.bounds, header.play, header.has_grundy}; }
 
 void require_same_rules(const StoredTable& table, const RuleFile& rules) {
   const RuleFile& stored = *table.header().game.rules;
   if (canonical_rules(stored) == canonical_rules(rules)) return;
-  refuse(table, fmt::format("it was solved with other rules, those of {}, which `bouton info` shows",
-                            plain_line(stored.name)));
+  refuse_table(table, fmt::format("it was solved with other rules, those of {}, which `bouton info` shows",
+                                  plain_line(stored.name)));
 }
 
 void require_same_game(const StoredTable& table, const Job& job) {
@@ -127,15 +127,15 @@ void require_same_game(const StoredTable& table, const Job& job) {
   const Game& game = header.game;
   require_same_rules(table, *job.game.rules);
   if (game.piles != job.game.piles)
-    refuse(table, fmt::format("its pile count is {}, not {}", game.piles, job.game.piles));
+    refuse_table(table, fmt::format("its pile count is {}, not {}", game.piles, job.game.piles));
   for (std::size_t i = 0; i < game.params.size(); ++i) {
     if (game.params[i] == job.game.params[i]) continue;
-    refuse(table, fmt::format("it has {} = {}, not {}", game.rules->params[i].name, to_string(game.params[i]),
-                              to_string(job.game.params[i])));
+    refuse_table(table, fmt::format("it has {} = {}, not {}", game.rules->params[i].name, to_string(game.params[i]),
+                                    to_string(job.game.params[i])));
   }
-  if (game.sorted != job.game.sorted) refuse(table, game.sorted ? "it is sorted" : "it is not sorted");
+  if (game.sorted != job.game.sorted) refuse_table(table, game.sorted ? "it is sorted" : "it is not sorted");
   if (header.play != job.play)
-    refuse(table, header.play == Play::kNormal ? "it holds normal play only" : "it holds misere play only");
+    refuse_table(table, header.play == Play::kNormal ? "it holds normal play only" : "it holds misere play only");
   if (reads_opposite(job)) {
     throw InputError(fmt::format("this reads {} play, which is outside the table {}", play_word(opposite(job.play)),
                                  plain_line(table.file().path())));

@@ -12,6 +12,8 @@ namespace bouton {
 class StoredTable;
 struct TableHeader;
 
+[[noreturn]] void refuse_table(const StoredTable& table, std::string_view reason);
+
 TableSpec spec_of(const TableHeader& header);
 
 // Throws ResourceError unless the table's rules decide the same positions and moves as these.

@@ -1,4 +1,6 @@
-#include "core/rules/draining.h"
+#include "core/rules/idle_loops.h"
+
+#include "core/rules/compose.h"
 
 namespace bouton {
 
@@ -20,6 +22,22 @@ const Assignment* find_draining_assignment(const RuleFile& rules, const Move& mo
     if (subtracts && assignment.target == Assignment::Target::kPile) draining = &assignment;
   }
   return draining;
+}
+
+std::optional<OuterGuard> find_outer_guard(const RuleFile& rules, const Move& move) {
+  if (!move.condition) return std::nullopt;
+  const bool is_chain = move.condition->kind == ExprKind::kAnd;
+  std::optional<Expr> start;
+  std::size_t binders = 0;
+  for (const Expr& part : is_chain ? move.condition->operands : std::vector{*move.condition}) {
+    const std::set<int> slots = reads_of(rules, part).locals;
+    const auto is_within = [&](const Binder& binder) { return !slots.empty() && binder.slot <= *slots.rbegin(); };
+    const auto read = static_cast<std::size_t>(std::ranges::count_if(move.binders, is_within));
+    if (read == move.binders.size()) break;
+    binders = std::max(binders, read);
+    start = conjunction(start, part);
+  }
+  return start ? std::optional(OuterGuard{binders, std::move(*start)}) : std::nullopt;
 }
 
 }  // namespace bouton
