@@ -1,14 +1,13 @@
 #include <unistd.h>
 
-#include "core/rules/parser.h"
 #include "verify/batch/status.h"
 #include "verify/catalog/catalog.h"
-#include "verify/cli/checkpoint_flags.h"
 #include "verify/cli/command.h"
 #include "verify/report/json.h"
 #include "verify/report/output.h"
 #include "verify/report/progress.h"
 #include "verify/report/text.h"
+#include "verify/request/checkpoint_flags.h"
 #include "verify/request/expand.h"
 
 namespace bouton {
@@ -27,12 +26,8 @@ class ExplainCommand : public Command {
 
   int run() override {
     Progress progress(quiet_);
-    const Source rules = game_source(*game_);
-    // A game with no claim yet is explained as `solve` would do it.
-    const bool has_claims =
-        request_.check || request_.claims_file || !request_.claim_names.empty() || !parse_rules(rules).claims.empty();
     std::string separator;
-    for (const PlannedJob& planned : plan_jobs(rules, request_, has_claims ? Purpose::kVerify : Purpose::kSolve)) {
+    for (const PlannedJob& planned : plan_explained_jobs(game_source(*game_), request_)) {
       const Explanation explanation = explain_job(planned.job);
       const auto paused = progress.pause();
       print_out(json_ ? explanation_json(planned.job, explanation)

@@ -6,6 +6,7 @@
 #include "core/base/plain_text.h"
 #include "core/table/files.h"
 #include "verify/catalog/catalog.h"
+#include "verify/request/same_file.h"
 #include "verify/run/checkpoint.h"
 
 namespace bouton {
@@ -29,14 +30,6 @@ void refuse_clash(const std::string& output, const Flag& flag, const std::string
 }
 
 }  // namespace
-
-void refuse_to_replace(const std::filesystem::path& output, const std::filesystem::path& input) {
-  std::error_code missing;
-  if (output == "-" || !is_regular_file(output, missing) || !equivalent(output, input, missing)) return;
-  throw InputError(
-      fmt::format("writing to {} would replace {}, which this command reads. Give the output another name.",
-                  plain_line(output), plain_line(input)));
-}
 
 void refuse_to_replace_inputs(const Usage& usage) {
   std::vector<Flag> flags = usage.operands;

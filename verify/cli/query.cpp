@@ -1,7 +1,6 @@
 #include <unistd.h>
 
 #include "core/base/pulse.h"
-#include "core/rules/parser.h"
 #include "verify/batch/runner.h"
 #include "verify/batch/status.h"
 #include "verify/catalog/catalog.h"
@@ -34,7 +33,7 @@ class QueryCommand : public Command {
   int run() override {
     const std::vector<Int> piles = parse_sizes("position", joined(piles_, " "));
     const Source rules = game_source(*game_);
-    if (!parse_rules(rules).is_heap_game) request_.piles = IntegerRange{std::ssize(piles), std::ssize(piles)};
+    request_.piles = queried_pile_count(rules, piles);
     std::string separator;
     Progress progress(quiet_);
     for (const PlannedJob& planned : plan_jobs(rules, request_, Purpose::kPositions)) {

@@ -7,13 +7,13 @@
 #include "verify/batch/runner.h"
 #include "verify/batch/status.h"
 #include "verify/batch/suite.h"
-#include "verify/cli/checkpoint_flags.h"
 #include "verify/cli/command.h"
-#include "verify/cli/own_files.h"
 #include "verify/report/json.h"
 #include "verify/report/phrases.h"
 #include "verify/report/summary.h"
 #include "verify/report/text.h"
+#include "verify/request/checkpoint_flags.h"
+#include "verify/request/same_file.h"
 
 namespace bouton {
 namespace {

@@ -1,8 +1,8 @@
 #include "verify/batch/status.h"
 #include "verify/catalog/catalog.h"
-#include "verify/cli/checkpoint_flags.h"
 #include "verify/cli/command.h"
 #include "verify/cli/run_and_print.h"
+#include "verify/request/checkpoint_flags.h"
 #include "verify/request/expand.h"
 
 namespace bouton {

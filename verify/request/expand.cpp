@@ -194,8 +194,14 @@ std::vector<PlannedJob> plan_jobs(Source rules, const Request& request, Purpose 
   return tables;
 }
 
+std::vector<PlannedJob> plan_explained_jobs(const Source& rules, const Request& request) {
+  const bool has_claims =
+      request.check || request.claims_file || !request.claim_names.empty() || !parse_rules(rules).claims.empty();
+  return plan_jobs(rules, request, has_claims ? Purpose::kVerify : Purpose::kSolve);
+}
+
 PlannedJob plan_one_job(Source rules, Request request, Purpose purpose) {
-  if (request.plays.empty() && request.claim_names.empty()) request.plays = {Play::kNormal};
+  if (request.plays.empty() && request.claim_names.empty() && !request.table) request.plays = {Play::kNormal};
   std::vector<PlannedJob> tables = plan_jobs(std::move(rules), request, purpose);
   if (tables.size() > 1) {
     throw InputError("this takes one table: one convention, one pile count and one value for each param");

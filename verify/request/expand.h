@@ -22,7 +22,11 @@ Bounds given_bounds(const Request& request, int piles);
 // A job for each table, in the order of the results. There is at least one.
 std::vector<PlannedJob> plan_jobs(Source rules, const Request& request, Purpose purpose);
 
-// For what takes neither a sweep nor both conventions. Without --play it is normal play, or that of a named claim.
+// The jobs of `verify`, or for a game with no claim yet those of `solve`.
+std::vector<PlannedJob> plan_explained_jobs(const Source& rules, const Request& request);
+
+// For what takes neither a sweep nor both conventions. Without --play it is normal play, or that of a named claim or of
+// a stored table.
 PlannedJob plan_one_job(Source rules, Request request, Purpose purpose);
 
 }  // namespace bouton

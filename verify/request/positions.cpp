@@ -9,7 +9,7 @@
 #include "core/base/plain_text.h"
 #include "core/rules/collections.h"
 #include "core/rules/evaluator.h"
-#include "verify/request/numbers.h"
+#include "core/rules/parser.h"
 
 namespace bouton {
 namespace {
@@ -83,6 +83,12 @@ States named_states(const RuleFile& rules, const std::map<std::string, std::vect
     states[index] = state_value(rules.states[index], numbers, fmt::format("[{}]", fmt::join(numbers, ", ")));
   }
   return states;
+}
+
+std::optional<IntegerRange> queried_pile_count(const Source& rules, const std::vector<Int>& piles) {
+  if (parse_rules(rules).is_heap_game) return std::nullopt;
+  if (piles.empty()) throw InputError("position: '[]' holds no number");
+  return IntegerRange{std::ssize(piles), std::ssize(piles)};
 }
 
 std::vector<Position> matching_positions(const Game& game, const std::vector<Int>& piles, const States& states) {

@@ -1,4 +1,4 @@
-#include "verify/cli/checkpoint_flags.h"
+#include "verify/request/checkpoint_flags.h"
 
 #include <fmt/format.h>
 
