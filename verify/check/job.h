@@ -15,6 +15,7 @@
 namespace bouton {
 
 class Cluster;
+class Collector;
 
 enum class Engine { kFast, kReference };
 
@@ -96,7 +97,8 @@ struct Callbacks {
 
 // A function takes only the parts that it needs, and a job passes for each of them.
 struct Job : TableSpec, Checks, Resources, Storage, Callbacks {
-  Cluster* cluster = nullptr;  // the processes that are to share this table
+  Cluster* cluster = nullptr;      // the processes that are to share this table
+  Collector* collector = nullptr;  // not with a cluster or a checkpoint
 };
 
 struct ClaimResult {

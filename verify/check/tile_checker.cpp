@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/solve/validity.h"
+#include "verify/check/collector.h"
 #include "verify/check/other_values.h"
 
 namespace bouton {
@@ -48,6 +49,7 @@ void TileChecker::take(const Tile& tile) {
     const Bits is_p = verdicts_.algebra().both(tile.results[plane].is_p, verdicts_.in_bounds());
     tally_.positions += positions;
     tally_.p_positions += count_cells(is_p, extent);
+    if (job_.collector != nullptr && positions > 0) job_.collector->take_tile(tile, plane, verdicts_.counted());
     if (job_.digest) add_to_digest(tile, plane, is_p);
     for (std::size_t claim = 0; positions > 0 && claim < smallest_.size(); ++claim)
       check_claim(tile, plane, claim, positions);

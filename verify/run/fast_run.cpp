@@ -9,6 +9,7 @@
 #include "core/base/cancel.h"
 #include "core/base/pulse.h"
 #include "core/base/restore.h"
+#include "verify/check/collector.h"
 #include "verify/check/tile_checker.h"
 #include "verify/run/keeper.h"
 
@@ -147,6 +148,7 @@ JobResult FastRun::run(const Driver& driver) {
   std::optional<Keeper> keeper;
   if (!driver) keeper.emplace(job_, solver_, threads_);
   const bool has_checkpoint = keeper && !job_.checkpoint.empty();
+  if (job_.collector != nullptr) job_.collector->start_tiles(solver_.grid().layout());
 
   Watch watch(job_);
   std::vector<std::unique_ptr<Solver::Worker>> workers(threads_);

@@ -12,6 +12,7 @@
 #include "core/space/collections.h"
 #include "core/table/reader.h"
 #include "verify/check/aims.h"
+#include "verify/check/collector.h"
 #include "verify/heaps/heap_checker.h"
 #include "verify/heaps/second_opinion.h"
 #include "verify/run/heap_keeper.h"
@@ -38,10 +39,12 @@ class HeapRun {
     const double start = seconds_now();
     HeapKeeper keeper(job_, source());
     checker_.resume(keeper.earlier_tally());
+    if (job_.collector != nullptr) job_.collector->start_entries();
     JobResult result;
     try {
       const auto check = [&](Int first, Int last) {
         checker_.check(first, last);
+        if (job_.collector != nullptr) collect(first, last);
         keeper.note_checked(last + 1, [&] { return checker_.tally(); });
       };
       go_through(keeper.first_unchecked(), check, [&] { keeper.save_if_due(); });
@@ -82,6 +85,13 @@ class HeapRun {
 
  private:
   [[nodiscard]] HeapSource& source() const { return sources_.own(); }
+
+  void collect(Int first, Int last) const {
+    const auto take = [&](const Position& position) {
+      job_.collector->take_entry(entry_of(job_, position, source().value(position)));
+    };
+    for (Int tokens = first; tokens <= last; ++tokens) for_each_collection(job_.bounds, tokens, take);
+  }
 
   void refuse_unless_it_fits() const {
     if (!fits())

@@ -4,6 +4,7 @@
 
 #include "core/base/pulse.h"
 #include "core/base/restore.h"
+#include "verify/check/collector.h"
 #include "verify/check/other_values.h"
 #include "verify/check/watch.h"
 #include "verify/run/reach.h"
@@ -93,8 +94,10 @@ JobResult run_reference(const Job& job) {
   Evaluator evaluator(checking.game);
   const bool reads_others = !questions_of(job).empty();
   Watch watch(job);
+  if (job.collector != nullptr) job.collector->start_entries();
 
   const auto count = [&](const Entry& entry) {
+    if (job.collector != nullptr) job.collector->take_entry(entry);
     ++tally.positions;
     tally.p_positions += entry.is_p ? 1 : 0;
     if (entry.is_p && job.digest) {
