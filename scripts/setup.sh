@@ -11,6 +11,10 @@ build_packages=(
   libcairo2-dev libpango1.0-dev fonts-dejavu-core
   libbenchmark-dev libcsv-dev libgmock-dev libgtest-dev libpng-dev librapidcheck-dev libxml2-dev time
 )
+python_packages=(python3-dev pybind11-dev python3-numpy python3-pytest)
+# Debian's packages are for Debian's Python, which need not be the first on the path.
+python=/usr/bin/python3
+with_python=(-DBOUTON_PYTHON=ON "-DPython_EXECUTABLE=$python")
 if [[ $(uname -m) == x86_64 ]]; then build_packages+=(libxbyak-dev); fi
 
 # Without dpkg this does nothing, and CMake names whatever is missing.

@@ -1,13 +1,16 @@
-// The C++ interface of bouton: load a game, verify its claims, query a position. See docs/library.md.
-// Functions are safe to call from several threads at once, print nothing, and throw only bouton::Error.
+// The C++ interface of bouton: load a game, solve it, verify or prove its claims, query a position. See
+// docs/library.md. Functions are safe to call from several threads at once, print nothing, and throw only
+// bouton::Error.
 #pragma once
 
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 #pragma GCC visibility push(default)
@@ -98,13 +101,85 @@ struct Observer {
   std::function<bool()> should_stop;                 // is asked some times a second; true ends the call with an Error
 };
 
+// Flags as the program reads them, without their dashes. A switch has no value: {{"piles", "3..5"}, {"sorted", ""}}.
+using FlagValues = std::vector<std::pair<std::string, std::string>>;
+
+// What the program would print, and its exit status.
+struct CommandOutput {
+  int status = 0;
+  std::string json;  // a line for each result
+  std::string text;
+  std::string citation;  // the sentences of the text that are there to cite
+};
+
+struct SolveOptions : SolverOptions {
+  std::optional<int> piles;
+  std::vector<std::int64_t> max;
+  std::optional<std::int64_t> total;
+  FlagValues flags;  // any others
+};
+
+// The values that a state has in a table, in ascending order. An integer is a list of one.
+struct StateAxis {
+  std::string name;
+  bool is_list = false;
+  std::vector<std::vector<std::int64_t>> values;
+};
+
+// An axis for each pile, then for each state. The index along a state's axis is a place in StateAxis::values.
+struct TableArrays {
+  std::vector<std::size_t> shape;
+  std::vector<std::size_t> strides;  // in items; the last axis need not be the innermost
+  const std::uint8_t* is_p = nullptr;
+  const std::uint8_t* is_position = nullptr;  // null if every cell is one
+  const std::int32_t* grundy = nullptr;       // null without Grundy values; -1 where there is no position
+};
+
+// Positions in lexicographic order, row after row. A row has the piles, the states, and then any value. A state that
+// is a list is given as its place in StateAxis::values. Heaps ascend, with zeros before them to fill the row.
+struct NumberRows {
+  std::size_t width = 0;
+  std::vector<std::int64_t> numbers;
+};
+
+// A solved table in memory. Copies share it.
+class GameTable {
+ public:
+  [[nodiscard]] const CommandOutput& output() const;
+  [[nodiscard]] const std::vector<std::string>& pile_names() const;
+  [[nodiscard]] const std::vector<StateAxis>& states() const;
+
+  // Throws if it is not a position inside the bounds.
+  [[nodiscard]] SolvedPosition at(const std::vector<std::int64_t>& piles, const StateValues& state = {}) const;
+
+  // They last as long as the table. There are none for multisets, for collections of heaps, or if a total would leave
+  // most of a large box empty.
+  [[nodiscard]] std::optional<TableArrays> arrays() const;
+
+  [[nodiscard]] NumberRows p_positions(const Observer& observer = {}) const;
+  // Every position, with its Grundy value. Throws if those were not computed.
+  [[nodiscard]] NumberRows values(const Observer& observer = {}) const;
+
+ private:
+  friend class PileGame;
+  struct Contents;
+  explicit GameTable(std::shared_ptr<const Contents> contents) : contents_(std::move(contents)) {}
+
+  std::shared_ptr<const Contents> contents_;
+};
+
 class PileGame {
  public:
-  // A built-in game, or the path of a rule file.
+  // A built-in game, a code such as 0.137, or the path of a rule file.
   static PileGame load(const std::string& name_or_path);
 
   // The text of a rule file. `name` stands for it in messages.
   static PileGame parse(const std::string& text, const std::string& name = "rules");
+
+  static std::vector<std::string> built_in_names();
+
+  // The text of the rule file.
+  [[nodiscard]] std::string rules() const;
 
   [[nodiscard]] Verification verify(const VerifyOptions& options = {}) const;
   [[nodiscard]] QueryAnswer query(const std::vector<std::int64_t>& piles, const QueryOptions& options = {}) const;
@@ -113,11 +188,18 @@ class PileGame {
   [[nodiscard]] QueryAnswer query(const std::vector<std::int64_t>& piles, const QueryOptions& options,
                                   const Observer& observer) const;
 
+  [[nodiscard]] GameTable solve(const SolveOptions& options, const Observer& observer = {}) const;
+
+  // One of the commands verify, explain, query and list on this game, with any of its flags. The position of a query is
+  // the flag "position".
+  [[nodiscard]] CommandOutput run(const std::string& command, const FlagValues& flags = {},
+                                  const Observer& observer = {}) const;
+
  private:
   PileGame(std::string name, std::string text);
 
   std::string name_;
-  std::string text_;
+  std::string text_;  // empty for a built-in game
 };
 
 }  // namespace v1

@@ -1,14 +1,12 @@
 #include "include/bouton/bouton.h"
 
-#include <algorithm>
-#include <mutex>
 #include <utility>
 
 #include "core/base/cancel.h"
 #include "core/base/encoding.h"
 #include "core/rules/parser.h"
+#include "verify/api/call.h"
 #include "verify/batch/runner.h"
-#include "verify/batch/status.h"
 #include "verify/catalog/catalog.h"
 #include "verify/explore/solved_table.h"
 #include "verify/report/json.h"
@@ -19,74 +17,14 @@
 namespace bouton {
 namespace {
 
-template <class Work>
-auto with_public_errors(const Work& work) {
-  try {
-    return work();
-  } catch (...) {
-    const Failure failure = failure_of(std::current_exception());
-    throw Error(failure.status, failure.message);
-  }
-}
-
-// Calls an observer from one thread at a time, and does not ask again once it has said to stop.
-class Relay {
- public:
-  explicit Relay(const Observer& observer) : observer_(observer) {}
-
-  bool should_stop() {
-    const std::lock_guard lock(mutex_);
-    return is_stopped_ = is_stopped_ || (observer_.should_stop && observer_.should_stop());
-  }
-
-  void progress(double fraction) {
-    const std::lock_guard lock(mutex_);
-    fraction_ = std::max(fraction_, fraction);  // A table starts again if its solver gives up.
-    if (observer_.on_progress) observer_.on_progress(fraction_);
-  }
-
- private:
-  const Observer& observer_;
-  std::mutex mutex_;
-  bool is_stopped_ = false;
-  double fraction_ = 0;
-};
-
-Request solver_request(const SolverOptions& options, Relay& relay) {
-  Request request;
-  for (const auto& [name, value] : options.params) request.add_setting(name + "=" + value);
-  if (options.play) request.plays = {options.play == Convention::kNormal ? Play::kNormal : Play::kMisere};
-  request.sorted = options.sorted;
-  request.grundy = options.grundy;
-  request.threads = options.threads.value_or(request.threads);
-  request.memory = options.memory.value_or(request.memory);
-  request.has_default_threads = !options.threads;
-  request.has_default_memory = !options.memory;
-  request.should_stop = [&relay] { return relay.should_stop(); };
-  return request;
-}
-
 Request verify_request(const VerifyOptions& options, Relay& relay) {
-  Request request = solver_request(options, relay);
-  if (options.piles) request.piles = IntegerRange{*options.piles, *options.piles};
-  request.max = options.max;
-  request.total = options.total;
+  Request request = bounded_request(options, relay);
   request.claim_names = options.claims;
   request.check = options.check;
   request.where = options.where;
   request.show = options.show;
   request.digest = options.digest;
   return request;
-}
-
-SolvedPosition public_position(const Game& game, const Entry& entry) {
-  SolvedPosition solved{entry.position.piles, {}, entry.is_p, entry.grundy};
-  for (std::size_t i = 0; i < entry.position.state.size(); ++i) {
-    const Value& value = entry.position.state[i];
-    std::vector<Int>& numbers = solved.state[game.rules->states[i].name];
-    for (const Value& item : value.is_list() ? value.items() : std::vector{value}) numbers.push_back(item.number());
-  }
-  return solved;
 }
 
 CheckedTable public_table(const TableReport& table) {
@@ -117,20 +55,28 @@ Position whole_position(const Game& game, const std::vector<Int>& piles, const S
 
 }  // namespace
 
-PileGame::PileGame(std::string name, std::string text) : name_(std::move(name)), text_(std::move(text)) {
-  parse_rules({name_, text_});
-}
+PileGame::PileGame(std::string name, std::string text) : name_(std::move(name)), text_(std::move(text)) {}
 
 PileGame PileGame::load(const std::string& name_or_path) {
   return with_public_errors([&] {
+    if (is_built_in_game(name_or_path)) return PileGame(name_or_path, "");
     const Source source = game_source(name_or_path);
+    parse_rules(source);
     return PileGame(source.name, source.text);
   });
 }
 
 PileGame PileGame::parse(const std::string& text, const std::string& name) {
-  return with_public_errors([&] { return PileGame(name, decode_text(text)); });
+  return with_public_errors([&] {
+    const Source source{name, decode_text(text)};
+    parse_rules(source);
+    return PileGame(source.name, source.text);
+  });
 }
+
+std::string PileGame::rules() const { return with_presets_written(source_of(name_, text_)).text; }
+
+std::vector<std::string> PileGame::built_in_names() { return built_in_game_names(); }
 
 Verification PileGame::verify(const VerifyOptions& options) const { return verify(options, {}); }
 
@@ -146,7 +92,7 @@ Verification PileGame::verify(const VerifyOptions& options, const Observer& obse
     };
     Relay relay(observer);
     Progress progress([&](double fraction) { relay.progress(fraction); });
-    run_jobs(plan_jobs({name_, text_}, verify_request(options, relay), Purpose::kVerify), progress, listener);
+    run_jobs(plan_jobs(source_of(name_, text_), verify_request(options, relay), Purpose::kVerify), progress, listener);
     verification.holds = totals.checked > 0 && totals.mismatches == 0;
     return verification;
   });
@@ -159,14 +105,13 @@ QueryAnswer PileGame::query(const std::vector<std::int64_t>& piles, const QueryO
 QueryAnswer PileGame::query(const std::vector<std::int64_t>& piles, const QueryOptions& options,
                             const Observer& observer) const {
   return with_public_errors([&] {
-    if (piles.empty()) throw InputError("position: '[]' holds no number");
     for (const Int pile : piles) require_size("position", pile);
     Relay relay(observer);
     Request request = solver_request(options, relay);
-    request.piles = IntegerRange{std::ssize(piles), std::ssize(piles)};
+    request.piles = queried_pile_count(source_of(name_, text_), piles);
     const auto stop = cancellable(request.should_stop);
     throw_if_cancelled();
-    Job job = plan_one_job({name_, text_}, request, Purpose::kPositions).job;
+    Job job = plan_one_job(source_of(name_, text_), request, Purpose::kPositions).job;
     job.on_progress = [&](double fraction, double /*entries*/) { relay.progress(fraction); };
     const Analysis analysis =
         analyse_positions(SolvedTable(job), {whole_position(job.game, piles, options.state)}).front();
