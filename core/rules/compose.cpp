@@ -58,4 +58,11 @@ Expr state_equals(const RuleFile& rules, int state, const Value& value) {
 
 Expr is_p_condition(const RuleFile& rules) { return node(ExprKind::kIsP, kTruthType, start_of(rules)); }
 
+// Any true condition that reads the heap will do. See is_about_one_heap.
+Expr is_single_heap(const RuleFile& rules) {
+  Expr comparison = pile_equals(rules, 0, 0);
+  comparison.operators = {Operator::kGreaterEqual};
+  return comparison;
+}
+
 }  // namespace bouton

@@ -19,4 +19,7 @@ Expr state_equals(const RuleFile& rules, int state, const Value& value);
 
 Expr is_p_condition(const RuleFile& rules);
 
+// In a heap game, it holds at the positions of at most one heap.
+Expr is_single_heap(const RuleFile& rules);
+
 }  // namespace bouton

@@ -30,11 +30,15 @@ constexpr auto kSlips = std::to_array<Slip>({
     {"dynamic", "base-misere", "least_term(n - 1)", "least_term(n)"},
     {"end", "ends", "a[m] == a[1] + 1", "a[m] >= a[1] + 1"},
     {"end", "ends-misere", "if a[1] == 1", "if a[1] <= 2"},
+    {"grundy", "last-zero", "n > 1222", "n > 1221"},
     {"large", "largest", "x > 0 and x == max(a)", "x == max(a)"},
     {"large", "largest-misere", "max(a) >= 2", "max(a) > 2"},
+    {"lasker", "values", "h % 4 == 3", "h % 8 == 3"},
     {"nim", "bouton", "P iff xor(a) == 0", "P iff xor(a) % 8 == 0"},
     {"nim", "bouton-misere", "max(a) >= 2", "max(a) > 2"},
     {"nim", "grundy", "G == xor(a)", "G == xor(a) % 8"},
+    {"octal", "kayles", "n >= 71", "n >= 70"},
+    {"octal", "dawson", "n >= 52", "n >= 51"},
     {"odd-or-even", "halves", "parity == 0 or", "parity == 1 or"},
     {"pointed", "smallest", "x == 0 or x >= a[p]", "x >= a[p]"},
     {"pointed", "smallest-misere", "max(a) > 1", "max(a) > 2"},
@@ -53,8 +57,10 @@ constexpr auto kSlips = std::to_array<Slip>({
 });
 // clang-format on
 
-// The defaults come first.
-std::vector<Settings> spread_of_params(std::string_view game) {
+// The defaults come first, if the claim is about them.
+std::vector<Settings> spread_of_params(std::string_view game, std::string_view claim = "") {
+  if (claim == "dawson") return {{{"digits", "[1, 3, 7]"}}};
+  if (game == "octal") return {{}, {{"digits", "[7, 7]"}, {"first", "0"}}};
   if (game == "bounded") return {{}, {{"k", "1"}}, {{"k", "2"}}, {{"k", "6"}}};
   if (game == "dynamic") return {{}, {{"c", "1"}}, {{"c", "1"}, {"d", "2"}}, {{"c", "3"}, {"d", "1"}}};
   if (game == "blocking") return {{}, {{"n", "2"}}, {{"n", "4"}, {"k", "2"}}, {{"n", "4"}, {"k", "3"}}};
@@ -77,7 +83,7 @@ std::vector<ClaimResult> check(std::string_view text, const Slip& slip, const st
     for (const Settings& settings : spread) {
       Job job;
       job.game = bind_game(rules, piles, settings, false);
-      job.bounds.max.assign(piles, kMaxByPiles.at(piles));
+      job.bounds.max.assign(piles, slip.game == "grundy" ? 1250 : rules->is_heap_game ? 100 : kMaxByPiles.at(piles));
       std::copy_if(rules->claims.begin(), rules->claims.end(), std::back_inserter(job.claims),
                    [&](const Claim& claim) { return claim.name == slip.claim; });
       job.play = job.claims.at(0).play;
@@ -94,7 +100,7 @@ class BuiltInClaim : public ::testing::TestWithParam<std::size_t> {
 };
 
 TEST_P(BuiltInClaim, HoldsOverPileCountsAndParams) {
-  for (const ClaimResult& result : check(text_, slip_, spread_of_params(slip_.game))) {
+  for (const ClaimResult& result : check(text_, slip_, spread_of_params(slip_.game, slip_.claim))) {
     EXPECT_GT(result.checked, 0);
     EXPECT_EQ(result.mismatches, 0);
   }
@@ -103,7 +109,8 @@ TEST_P(BuiltInClaim, HoldsOverPileCountsAndParams) {
 TEST_P(BuiltInClaim, FailsWithASmallChange) {
   const std::size_t at = text_.find(slip_.right);
   ASSERT_NE(at, std::string::npos);
-  const std::vector<ClaimResult> results = check(text_.replace(at, slip_.right.size(), slip_.wrong), slip_, {{}});
+  const std::vector<ClaimResult> results = check(text_.replace(at, slip_.right.size(), slip_.wrong), slip_,
+                                                 {spread_of_params(slip_.game, slip_.claim).front()});
   EXPECT_TRUE(std::any_of(results.begin(), results.end(), [](const ClaimResult& result) {
     return result.mismatches > 0 && !result.counterexamples.empty();
   }));

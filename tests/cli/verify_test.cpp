@@ -26,7 +26,7 @@ TEST_P(Cases, GiveTheRecordedResults) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Verify, Cases,
-                         testing::Combine(testing::Values("core", "catalog", "sorted", "grundy", "words"),
+                         testing::Combine(testing::Values("core", "catalog", "sorted", "grundy", "words", "heaps"),
                                           testing::Values("fast", "reference")),
                          [](const auto& info) { return std::get<0>(info.param) + "_" + std::get<1>(info.param); });
 

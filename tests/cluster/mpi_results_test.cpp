@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/rules/parser.h"
 #include "tests/cluster/mpi_run.h"
 #include "tests/solve/compare.h"
 #include "tests/support/random_rules.h"
@@ -40,10 +41,18 @@ TEST_P(MpiCounts, BuiltInGamesAgreeWithOneProcess) {
   std::string suite;
   for (const std::string& game : built_in_game_names()) {
     const bool has_fixed_piles = game == "wythoff" || game == "dynamic";
+    if (parse_rules(built_in_source(game)).is_heap_game) continue;
     suite += job_to_share(fmt::format("game = '{}'\nmax = 9\n{}", game, has_fixed_piles ? "" : "piles = 4"));
   }
   write("games.toml", suite);
   EXPECT_GE(count_shared(expect_same(GetParam(), "run games.toml"), GetParam()), 14);
+}
+
+TEST_F(MpiResults, HeapGamesRunOnOneProcess) {
+  const std::vector<Json> tables = expect_same(2, "verify 0.137 --max 30 --play both --check 'G(n + 1) != G'", 1);
+  EXPECT_EQ(count_shared(tables, 2), 0);
+  EXPECT_THAT(tables.at(0)["notes"].back().get<std::string>(), HasSubstr("runs on one process of the 2"));
+  EXPECT_EQ(expect_same(2, "solve 0.137 --set first=0..12 --total 9").size(), 4);
 }
 
 TEST_P(MpiCounts, SharesTotalsStatesMiserePlayAndGrundyValues) {

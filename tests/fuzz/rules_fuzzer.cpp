@@ -15,7 +15,8 @@
 #include "core/rules/parser.h"
 #include "core/solve/reference.h"
 #include "core/solve/symmetry.h"
-#include "verify/check/job.h"
+#include "core/space/collections.h"
+#include "verify/check/other_values.h"
 #include "verify/run/run_job.h"
 
 namespace bouton {
@@ -43,18 +44,23 @@ void rehearse(const Job& job) {
   Evaluator evaluator(job.game);
   evaluator.limit_steps(kMaxSteps);
   ReferenceSolver solver(job.game, job.play, kMemory, kMaxMoves);
-  for_each_piles(job.bounds, job.game.piles, job.game.sorted, [&](const std::vector<Int>& piles) {
-    for (const Position& position : evaluator.positions_on(piles)) {
-      const Int grundy = solver.grundy(position);
-      try {
-        for (const Claim& claim : job.claims) {
-          if (claim.hypothesis && evaluator.evaluate(*claim.hypothesis, position, grundy).number() == 0) continue;
-          evaluator.evaluate(claim.condition, position, grundy);
-        }
-      } catch (const RuleError&) {
-        continue;  // Both engines must report it.
-      }
+  OtherSearch others(job, kMemory, kMaxMoves);
+  evaluator.other_value() = others.answers();
+  const auto rehearse_at = [&](const Position& position) {
+    const Entry entry{position, false, solver.grundy(position)};
+    try {
+      for (const Claim& claim : job.claims) judge(evaluator, claim, entry);
+    } catch (const RuleError&) {
+      // Both engines must report it.
     }
+  };
+  if (is_heap_game(job.game)) {
+    for (Int tokens = 0; tokens <= most_tokens(job.bounds); ++tokens)
+      for_each_collection(job.bounds, tokens, rehearse_at);
+    return;
+  }
+  for_each_piles(job.bounds, job.game.piles, job.game.sorted, [&](const std::vector<Int>& piles) {
+    for (const Position& position : evaluator.positions_on(piles)) rehearse_at(position);
   });
 }
 
@@ -78,6 +84,7 @@ Job job_for(const std::shared_ptr<const RuleFile>& rules, std::size_t choice) {
   job.game.sorted = rules->symmetric && establish_symmetry(job.game) == Symmetry::kByForm && choice / 4 % 2 == 0;
   job.bounds = smallest_corner({{}, 70}, piles, false, kMaxPileLists);
   if (choice / 8 % 2 == 0 && piles <= 4) job.bounds = {std::vector<Int>(piles, *job.bounds.total / 2), {}};
+  if (rules->is_heap_game) job.bounds = choice / 8 % 2 == 0 ? Bounds{{14}, {}} : Bounds{{}, 10};
   job.play = choice / 16 % 2 == 0 ? Play::kNormal : Play::kMisere;
   job.claims = rules->claims;
   job.digest = true;

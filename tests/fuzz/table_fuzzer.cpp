@@ -11,6 +11,7 @@
 #include <set>
 
 #include "core/rules/parser.h"
+#include "core/space/collections.h"
 #include "core/table/lookup.h"
 #include "core/table/packing.h"
 #include "verify/audit/audit.h"
@@ -91,8 +92,13 @@ bool is_quick(const TableHeader& header, const Listing& listing) {
   const auto is_short = [](const Axis& axis) { return axis.size <= kMaxNumberTried; };
   for (std::size_t index = 0; index < listing.size(); ++index) {
     const Position position = listing.position(index);
-    if (std::ranges::max(position.piles) > kMaxNumberTried || !is_small(Value(position.state))) return false;
+    if (std::ranges::any_of(position.piles, [](Int pile) { return pile > kMaxNumberTried; }) ||
+        !is_small(Value(position.state)))
+      return false;
   }
+  if (is_heap_game(game) && (count_collections(header.bounds) > kMaxCellsTried ||
+                             static_cast<double>(header.heap_cells.value_or(HeapCells()).count) > kMaxCellsTried))
+    return false;
   if (header.layout &&
       (count_layout_cells(*header.layout) > kMaxCellsTried || !std::ranges::all_of(header.layout->axes, is_short)))
     return false;

@@ -54,6 +54,7 @@ void add_entry(Slice& slice, Int across, Int up, const Entry& entry, const Slice
 // Of the entries in a corner of the table, how many have each size of the piles after the second, and each state.
 std::map<std::pair<std::vector<Int>, std::vector<Value>>, int> small_slices(const Job& job, int axes) {
   std::map<std::pair<std::vector<Int>, std::vector<Value>>, int> sizes;
+  if (is_heap_game(job.game)) return {{{}, 1}};
   const double all = count_piles(job.bounds, job.game.piles, false);
   for (double count = 64; sizes.empty() && count < 16 * std::max(all, 64.0); count *= 16) {
     const TableSpec corner{job.game, smallest_corner(job.bounds, job.game.piles, false, count), job.play};

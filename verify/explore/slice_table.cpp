@@ -25,6 +25,7 @@ Int SliceTable::last(std::size_t axis) const {
 std::optional<Expr> SliceTable::inside_and(const std::optional<Expr>& condition) const {
   const RuleFile& rules = *table_.spec().game.rules;
   std::optional<Expr> inside;
+  if (rules.is_heap_game && table_.spec().bounds.total) inside = is_single_heap(rules);
   for (int pile = 0; pile < std::ssize(place_.fixed); ++pile) {
     if (place_.fixed[pile]) inside = conjunction(inside, pile_equals(rules, pile, *place_.fixed[pile]));
   }
@@ -36,7 +37,7 @@ std::optional<Expr> SliceTable::inside_and(const std::optional<Expr>& condition)
 
 void SliceTable::pass_on(const Entry& entry, Visit visit) const {
   const std::vector<Int>& piles = entry.position.piles;
-  visit(piles[place_.axes[0]], place_.axes.size() > 1 ? piles[place_.axes[1]] : 0, entry);
+  visit(piles.empty() ? 0 : piles[place_.axes[0]], place_.axes.size() > 1 ? piles[place_.axes[1]] : 0, entry);
 }
 
 void SliceTable::for_each(const std::optional<Expr>& filter, Visit visit) const {

@@ -28,12 +28,12 @@ CollectionGoal goal_of(const Position& position) {
   return goal;
 }
 
-// The largest single heap that the reference solver gets to in so many moves.
-Int reach_of_search(const Job& job, std::uint64_t moves) {
+// The largest single heap, up to `last`, that the reference solver gets to in so many moves.
+Int reach_of_search(const Job& job, std::uint64_t moves, Int last) {
   ReferenceSolver search(job.game, job.play, kMemoryOfProbe, moves);
   Int heap = 0;
   try {
-    for (; std::cmp_less(heap, moves); ++heap) search.grundy(single_heap(heap + 1));
+    for (; heap < std::min(last, static_cast<Int>(moves)); ++heap) search.grundy(single_heap(heap + 1));
   } catch (const ReferenceSolver::OutOfMoves&) {
     // That is how far.
   } catch (const RuleError&) {
@@ -106,21 +106,17 @@ class CollectionSearch final : public HeapSource {
     return planned_.get();
   }
 
-  Int probed_reach() {
-    if (!reach_) reach_ = reach_of_search(job_, kMovesOfProbe);
-    return *reach_;
-  }
-
   // A table fills its whole region, and a search only what play reaches. Where that is little, a short search gets to
   // heaps whose table would be large.
   std::optional<RankedPlan> ranked_plan(const CollectionGoal& goal) {
     if (job_.engine == Engine::kReference) return std::nullopt;
     std::optional<RankedPlan> plan = options_.plan(goal);
     reason_ = "a move can leave more tokens or a heap that is no smaller, or the heaps are too large to rank";
-    if (!plan || plan->seconds < kQuickTable || goal.heaps == goal.tokens) return plan;
-    const Int reach = std::min(probed_reach(), goal.largest);
+    if (!plan || plan->seconds < kQuickTable || goal.heaps == goal.tokens || is_dense_) return plan;
+    const Int reach = reach_of_search(job_, kMovesOfProbe, goal.largest);
     const std::optional<RankedPlan> part = options_.plan({reach, reach, 1});
-    if (part && part->seconds < kQuickTable) return plan;
+    is_dense_ = part && part->seconds < kQuickTable;
+    if (is_dense_) return plan;
     reason_ = "play reaches few of the collections that a table would hold";
     return std::nullopt;
   }
@@ -130,10 +126,12 @@ class CollectionSearch final : public HeapSource {
     constexpr double kTimesTable = 20;
     constexpr double kMovesForEntry = 20;
     constexpr std::uint64_t kShorter = 8;
-    const auto reach = static_cast<double>(std::max<Int>(probed_reach(), 2));
-    const auto near = static_cast<double>(std::max<Int>(reach_of_search(job_, kMovesOfProbe / kShorter), 1));
+    const Int last = largest_heap(job_.bounds);
+    const auto near = static_cast<double>(std::max<Int>(reach_of_search(job_, kMovesOfProbe / kShorter, last), 1));
+    if (near >= static_cast<double>(last) && !job_.bounds.total) return kSecondsForMove * kMovesOfProbe / kShorter;
+    const auto reach = static_cast<double>(std::max<Int>(reach_of_search(job_, kMovesOfProbe, last), 2));
     const double power = std::log(kShorter) / std::log(std::max(reach / near, 1.05));
-    const double moves = kMovesOfProbe * std::pow(static_cast<double>(largest_heap(job_.bounds)) / reach, power);
+    const double moves = kMovesOfProbe * std::pow(static_cast<double>(last) / reach, power);
     const double seconds = kSecondsForMove * std::min(moves + kMovesForEntry * entries, 1e300);
     const std::optional<RankedPlan> table = power > 3 ? options_.plan(goal_of(job_.bounds)) : std::nullopt;
     return table ? std::max(seconds, kTimesTable * table->seconds) : seconds;
@@ -192,7 +190,7 @@ class CollectionSearch final : public HeapSource {
   HeapOptions options_;
   std::optional<RankedPlan> plan_;  // for the bounds
   std::string reason_;              // if there is none
-  std::optional<Int> reach_;
+  bool is_dense_ = false;           // play is known to reach much of a region
   std::unique_ptr<CollectionTable> planned_;
 
   // For positions outside that table.

@@ -58,7 +58,7 @@ class HeapRun {
     result.tally = checker_.tally();
     result.threads = source().has_nim_sums() && job_.read_table.empty() ? job_.threads : 1;
     result.solver = explanation_.solver;
-    result.paths = source().explain().paths;
+    result.paths = explanation_.paths;
     result.notes = explanation_.notes;
     keeper.finish(result);
     return result;

@@ -1,0 +1,131 @@
+// Heap games, as a user meets them.
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "tests/cli/readers.h"
+
+namespace bouton::test {
+namespace {
+
+const std::string kKeptHeapFiles = BOUTON_SOURCE_DIR "/tests/data/format-1/";
+
+Json heap_query(const std::string& arguments) { return run_json("query " + arguments).at(0); }
+
+TEST(HeapCommands, ASplitNeedsNoSparePile) {
+  EXPECT_EQ(heap_query("0.07 15")["outcome"], "P");
+  EXPECT_EQ(heap_query("lasker 1,2,4")["outcome"], "P");
+  EXPECT_EQ(heap_query("0.77 17 --play misere --grundy")["grundy"], 6);
+  expect_fields(heap_query("grundy 0,0"), {{"piles", Json::array()}, {"outcome", "P"}, {"options", Json::array()}});
+}
+
+TEST(HeapCommands, MovesAreToldInWords) {
+  const std::string text = run_text("query 4.3b 2,6");
+  for (const char* move : {"take a heap of 2", "take 1 from a heap of 6\n", "split a heap of 6 into 2 and 4",
+                           "take 2 from a heap of 6, leaving 1, 1 and 2"})
+    EXPECT_THAT(text, HasSubstr(move));
+}
+
+TEST(HeapCommands, ACodeIsOctalUnlessAFileHasItsName) {
+  for (const auto& [code, params] : std::map<std::string, Json>{{".6", {{"digits", {6}}, {"first", 0}}},
+                                                                {"4.7", {{"digits", {7}}, {"first", 4}}},
+                                                                {"0.3F", {{"digits", {3, 15}}, {"first", 0}}}})
+    expect_fields(run_json("solve --max 5 " + code).at(0), {{"game", "octal"}, {"params", params}, {"piles", nullptr}});
+  expect_refusal("solve 1.7 --max 5", "first = 1 is not allowed");
+  expect_refusal("solve 0.7g --max 5", "there is no built-in game and no file");
+
+  const TempDir folder;
+  for (const char* name : {"0.77", "grundy", "nim"}) folder.write(name, "game mine\npiles n\nmove: n -= 1");
+  std::filesystem::create_directory(folder.file("lasker"));
+  const auto game_of = [&](const std::string& command) {
+    return json_lines(run_shell(fmt::format("cd '{}' && $BOUTON {} --json", folder.path().string(), command)).out)
+        .at(0)["game"];
+  };
+  for (const auto& [name, game] :
+       std::map<std::string, std::string>{{"0.77", "mine"}, {"grundy", "mine"}, {"nim", "nim"}, {"lasker", "lasker"}})
+    EXPECT_EQ(game_of("solve --max 2 " + name), game);
+  const std::string suite = folder.write("s.toml", "[[job]]\ngame = 'grundy'\nmax = 3\ncheck = 'P or N'");
+  EXPECT_EQ(run_json("run " + suite).at(0)["game"], "mine");
+
+  const std::string copy = folder.write("copy.game", run_text("show 4.137"));
+  EXPECT_EQ(run_json("solve --max 5 " + copy).at(0)["params"], Json({{"digits", {1, 3, 7}}, {"first", 4}}));
+}
+
+TEST(HeapCommands, TheReportSaysWhatItRestsOn) {
+  EXPECT_THAT(run_text("verify 0.77 --max 99 --claim kayles"),
+              HasSubstr("(single heaps of at most 99, digits=[7, 7], first=0) with bouton " BOUTON_VERSION
+                        ", using the Sprague-Grundy theorem, and no counterexample"));
+  for (const std::string flags : {"--total 9", "--max 9 --play misere", "--max 9 --engine reference"}) {
+    EXPECT_THAT(run_text("verify lasker --check 'G <= n + 1' " + flags), Not(HasSubstr("Sprague")));
+    EXPECT_EQ(run_json("solve lasker " + flags).at(0)["sprague_grundy"], false);
+  }
+  EXPECT_THAT(
+      run_text("verify lasker --total 9 --max 4 --check 'G <= n + 1'"),
+      HasSubstr("on 5 positions of at most one heap (any number of heaps of at most 4, at most 9 tokens in all)"));
+}
+
+TEST(HeapCommands, WhatCannotBeDoneIsRefused) {
+  expect_refusal("solve 0.77 --piles 1 --max 5", "takes neither --piles nor --sorted");
+  expect_refusal("query 0.77 5,6 --sorted", "takes neither --piles nor --sorted");
+  expect_refusal("solve 0.77 --max 5,6", "--max is one number");
+  expect_refusal("solve 0.77 --max 1e6 --play misere --memory 6M", "It would fit with --max", 3);
+  expect_refusal("solve grundy --total 1e18 --memory 6M", "It would fit with --total", 3);
+  expect_refusal("query 0.77 3,500 --play misere", "to solve (3, 500) in misere play needs at least", 3);
+  expect_refusal("verify 0.77 --max 5 --check 'P(pow(10, 15))'", "not enough memory", 3);
+}
+
+TEST(HeapCommands, ExplainNamesTheSolver) {
+  expect_fields(run_json("explain 0.77 --max 70 --play misere --check P").at(0),
+                {{"solver", "collections"}, {"entries", 71}, {"region", 4697205}, {"piles", nullptr}});
+  EXPECT_EQ(run_json("explain 0.77 --max 1e6").at(0)["solver"], "single heaps");
+  EXPECT_EQ(run_json("explain 0.333 --max 1e5 --play misere --check P").at(0)["solver"], "reference");
+}
+
+TEST(HeapCommands, TablesOfFormatOneOpenForGood) {
+  for (const auto& [file, flags] :
+       std::map<std::string, std::string>{{"single-heaps.table", "--max 300"},
+                                          {"ranked-heaps.table", "--max 24 --play misere"},
+                                          {"listed-heaps.table", "--total 9 --engine reference"}}) {
+    const std::string path = kKeptHeapFiles + file;
+    const Json solved = run_json("solve 0.07 --digest " + flags).at(0);
+    const Json table = run_json(fmt::format("verify 0.07 --check 'G < 99' --digest --table {} --play {}", path,
+                                            solved["play"].get<std::string>()))
+                           .at(0);
+    for (const char* field : {"digest", "max", "total", "sprague_grundy"})
+      EXPECT_EQ(table[field], solved[field]) << file;
+    EXPECT_EQ(run_json("info " + path).at(0)["p_positions"], solved["p_positions"]);
+    EXPECT_EQ(run_json("audit " + path).at(0)["passed"], true);
+    expect_refusal("query 0.77 5 --table " + path, "it has digits = [0, 7], not [7, 7]", 3);
+    expect_refusal("query octal 301 --table " + path, "(301) is outside the table");
+  }
+  const std::string singles = kKeptHeapFiles + "single-heaps.table";
+  EXPECT_EQ(heap_query("octal 300,299,4 --grundy --table " + singles)["grundy"],
+            heap_query("0.07 4,299,300 --grundy")["grundy"]);
+  expect_refusal("verify octal --total 9 --check P --table " + singles, "it has single heaps", 3);
+}
+
+TEST(HeapCommands, ACheckpointOfFormatOneGoesOn) {
+  const TempDir folder;
+  std::filesystem::copy(kKeptHeapFiles + "heap-stage", folder.file("kept"), std::filesystem::copy_options::recursive);
+  const Json table =
+      run_json("verify 0.77 --max 30 --play misere --check 'G != 6' --fail-fast --checkpoint " + folder.file("kept"), 1)
+          .at(0);
+  expect_fields(table, {{"resumed", true}, {"positions", 18}});
+  EXPECT_EQ(table["claims"][0]["counterexamples"][0]["piles"], Json({17}));
+}
+
+TEST(HeapCommands, ManyOptionsAreNotListed) {
+  const Json answer = heap_query("lasker 3,1200 --grundy");
+  expect_fields(answer, {{"grundy", 4 ^ 1199}, {"options", nullptr}, {"all_winning_moves", true}});
+  ASSERT_FALSE(answer["winning_moves"].empty());
+  EXPECT_EQ(answer["winning_moves"][0]["piles"], Json({3, 3}));
+  EXPECT_THAT(run_text("query lasker 3,1200"), HasSubstr("The options are too many to list."));
+}
+
+TEST(HeapCommands, APlotShowsTheSingleHeaps) {
+  for (const std::string bounds : {"--max 22", "--total 22"})
+    EXPECT_THAT(run_text("plot 0.07 " + bounds), HasSubstr("# # . . . # . . . # . . . . . # . . . . . # ."));
+}
+
+}  // namespace
+}  // namespace bouton::test
