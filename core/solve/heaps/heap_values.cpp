@@ -5,115 +5,176 @@
 #include <algorithm>
 #include <cassert>
 #include <optional>
-#include <unordered_map>
 
 #include "core/base/pulse.h"
+#include "core/base/wording.h"
 #include "core/rules/collections.h"
-#include "core/rules/evaluator.h"
+#include "core/solve/heaps/cut_solver.h"
+#include "core/solve/heaps/heap_search.h"
 
 namespace bouton {
+namespace {
+
+constexpr std::uint64_t kStepsOfSecondOpinion = 30'000;
+constexpr Int kSmallestHeaps = 32;
+
+// Of a cut that goes on for ever.
+std::string cut_words(const HeapCut& cut) {
+  if (cut.kind == HeapCut::Kind::kSplits) {
+    if (cut.high.is_constant()) return "a few splits";
+    return SplitRows::suits(cut, kLargestHeap) ? "splits in two, by the sparse space"
+                                               : "splits in two, by vector search";
+  }
+  if (cut.parts > 1) return fmt::format("splits into {}, by sets of values", cut.parts);
+  return cut.low == cut.high ? "single options" : "a window of values";
+}
+
+}  // namespace
 
 class HeapValues::Sequence {
  public:
-  Sequence(const Game& game, std::uint64_t memory) : game_(game), evaluator_(game), memory_(memory) {}
-
-  std::vector<std::uint32_t>& values() { return values_; }
-  [[nodiscard]] const Game& game() const { return game_; }
-
-  // A move may leave a larger heap, so this is a search.
-  void solve_next() {
-    std::erase_if(larger_, [](const auto& entry) { return !entry.second; });
-    const Int next = std::ssize(values_);
-    for (std::vector<Int> stack = {next}; !stack.empty();) {
-      const Int heap = stack.back();
-      const std::size_t height = stack.size();
-      if (!larger_[heap]) larger_[heap] = try_heap(heap, stack);
-      if (stack.size() == height) stack.pop_back();
-      if (8 * values_.size() + 64 * larger_.size() + 16 * stack.size() > memory_) {
-        throw ResourceError(
-            fmt::format("the heap {} passed the memory limit. Either play never ends, or the job needs smaller bounds "
-                        "or more --memory",
-                        next));
-      }
-    }
-    values_.push_back(*larger_.extract(next).mapped());
+  Sequence(const Game& game, std::uint64_t memory)
+      : game(game), cuts(find_cuts(game)), values(memory), evaluator_(game), checking_evaluator_(game) {
+    checking_evaluator_.limit_steps(kStepsOfSecondOpinion);
   }
+
+  void advance(Int last, int threads) {
+    // After an exception, its state may be half way through a heap.
+    std::unique_ptr<CutSolver> own = solver ? std::move(solver) : make_solver();
+    own->advance(last, threads);
+    solver = std::move(own);
+    get_second_opinion();
+  }
+
+  const Game game;
+  const GameCuts cuts;
+  ValueArray values;
+  std::unique_ptr<CutSolver> solver;
 
  private:
-  // Its value, or else it stacks the heaps that it needs.
-  std::optional<std::uint32_t> try_heap(Int heap, std::vector<Int>& stack) {
-    const std::size_t height = stack.size();
-    std::vector<bool> seen;
-    for (std::size_t move = 0; move < game_.rules->moves.size(); ++move) {
-      evaluator_.any_option(single_heap(heap), move, [&](const Position& left) {
-        std::size_t sum = 0;
-        for (const Int part : left.piles) {
-          if (part < std::ssize(values_)) {
-            sum ^= values_[part];
-          } else if (const auto found = larger_.find(part); found == larger_.end()) {
-            stack.push_back(part);
-          } else if (found->second) {
-            sum ^= *found->second;
-          } else {
-            throw RuleError(game_.rules->moves[move].where,
-                            fmt::format("play can return to a heap of {}, since this move takes ({}) to {}", part, heap,
-                                        describe(game_, left)));
-          }
-        }
-        seen.resize(std::max(seen.size(), sum + 1));
-        seen[sum] = true;
-        return false;
-      });
+  std::unique_ptr<CutSolver> make_solver() {
+    std::vector<HeapCut> all;
+    bool has_others = !cuts.include_terminal;
+    for (const MoveCuts& move : cuts.moves) {
+      all.insert(all.end(), move.cuts.begin(), move.cuts.end());
+      has_others = has_others || !move.obstacle.empty();
     }
-    if (stack.size() > height) return std::nullopt;
-    return static_cast<std::uint32_t>(std::find(seen.begin(), seen.end(), false) - seen.begin());
+    CutSolver::OtherMoves others;
+    if (has_others) others = [this](Int heap, ValueMarks& marks) { return mark_others(heap, marks); };
+    return std::make_unique<CutSolver>(values, std::move(all), std::move(others));
   }
 
-  Game game_;
+  std::optional<HeapValue> mark_others(Int heap, ValueMarks& marks) {
+    const Position position = single_heap(heap);
+    if (!cuts.include_terminal && evaluator_.evaluate(*game.rules->terminal, position).number() != 0) return 0;
+    const std::function<bool(const Position&)> leaves_unsolved = [&](const Position& left) {
+      if (!left.piles.empty() && left.piles.back() >= heap) return true;
+      HeapValue sum = 0;
+      for (const Int part : left.piles) sum ^= values[part];
+      marks.mark(sum);
+      return false;
+    };
+    for (std::size_t move = 0; move < cuts.moves.size(); ++move) {
+      if (!cuts.moves[move].obstacle.empty() && evaluator_.any_option(position, move, leaves_unsolved))
+        return search_.value_of(heap);
+    }
+    return std::nullopt;
+  }
+
+  // The evaluator derives the smallest heaps again, and then ever fewer, as far as its steps last.
+  void get_second_opinion() {
+    try {
+      for (; next_checked_ < values.size(); next_checked_ += next_checked_ < kSmallestHeaps ? 1 : next_checked_ / 2) {
+        if (HeapSearch(game, checking_evaluator_, values).value_of(next_checked_) != values[next_checked_])
+          throw std::logic_error(fmt::format("the solver and the evaluator disagree about the heap {}", next_checked_));
+      }
+    } catch (const OutOfSteps&) {
+      next_checked_ = kMaxInt;
+    }
+  }
+
   Evaluator evaluator_;
-  std::uint64_t memory_;
-  std::vector<std::uint32_t> values_ = {0};
-  std::unordered_map<Int, std::optional<std::uint32_t>> larger_;  // with no value while it is on the path
+  HeapSearch search_{game, evaluator_, values};
+  Evaluator checking_evaluator_;
+  Int next_checked_ = 1;
 };
 
-HeapValues::HeapValues(const Game& game, std::uint64_t memory) : sequence_(std::make_unique<Sequence>(game, memory)) {
-  assert(is_heap_game(game));
-}
+HeapValues::HeapValues(const Game& game, std::uint64_t memory) : sequence_(std::make_unique<Sequence>(game, memory)) {}
 
 HeapValues::~HeapValues() = default;
 
-Int HeapValues::size() const { return std::ssize(sequence_->values()); }
+Int HeapValues::size() const { return array().size(); }
 
-Int HeapValues::operator[](Int heap) const {
-  assert(heap >= 0 && heap < size());
-  return sequence_->values()[heap];
-}
+Int HeapValues::operator[](Int heap) const { return array()[heap]; }
 
 void HeapValues::read(Int first, std::span<std::uint32_t> values) const {
   assert(first >= 0 && first + std::ssize(values) <= size());
-  std::copy_n(sequence_->values().begin() + first, values.size(), values.begin());
+  array().visit([&](const auto* own) { std::copy_n(own + first, values.size(), values.begin()); });
 }
 
-void HeapValues::extend(Int last, int /*threads*/, FunctionRef<bool()> should_pause) {
+const ValueArray& HeapValues::array() const { return sequence_->values; }
+
+const Game& HeapValues::game() const { return sequence_->game; }
+
+const GameCuts& HeapValues::cuts() const { return sequence_->cuts; }
+
+void HeapValues::extend(Int last, int threads, FunctionRef<bool()> should_pause) {
   while (size() <= last) {
-    sequence_->solve_next();
-    const double share = static_cast<double>(size() - 1) / static_cast<double>(last);
-    pulse_at(share * share, 1);
-    if (size() % 64 == 0 && should_pause()) return;
+    if (size() > kLargestHeap) throw ResourceError("heaps of over " + with_commas(kLargestHeap) + " cannot be solved");
+    sequence_->advance(std::min(last, kLargestHeap), threads);
+    pulse_at(static_cast<double>(size() - 1) / static_cast<double>(last), 1 << 14);
+    if (should_pause()) return;
   }
 }
 
 void HeapValues::append(std::span<const std::uint32_t> values) {
-  sequence_->values().insert(sequence_->values().end(), values.begin(), values.end());
+  sequence_->solver.reset();
+  for (const std::uint32_t value : values) sequence_->values.push(value);
 }
 
 std::vector<std::string> HeapValues::paths() const {
-  return {sequence_->game().rules->moves.size(), "each option, by the evaluator"};
+  std::vector<std::string> paths;
+  for (const MoveCuts& move : cuts().moves) {
+    std::vector<std::string> ways;
+    for (const HeapCut& cut : move.cuts) {
+      if (cut.sizes.is_endless() && std::ranges::count(ways, cut_words(cut)) == 0) ways.push_back(cut_words(cut));
+    }
+    if (ways.empty()) ways.emplace_back(move.cuts.empty() ? "no options" : "options of small heaps only");
+    paths.push_back(move.obstacle.empty() ? joined(ways, "; ")
+                                          : "each option, by the evaluator, as the move " + move.obstacle);
+  }
+  return paths;
 }
 
+// Whether a game has a sparse space shows only as it is solved, so this is for a middling one.
 HeapValues::Forecast HeapValues::forecast(Int last) const {
   const auto heaps = static_cast<double>(last);
-  return {8 * heaps, 2e-8 * heaps * heaps * static_cast<double>(sequence_->game().rules->moves.size())};
+  double width = 1;
+  Forecast extra{0, 1e-8 * heaps};
+  for (std::size_t index = 0; index < cuts().moves.size(); ++index) {
+    const MoveCuts& move = cuts().moves[index];
+    if (!move.obstacle.empty())
+      extra.seconds += heaps * (game().rules->moves[index].binders.empty() ? 1e-7 : 4e-8 * heaps);
+    for (const HeapCut& cut : move.cuts) {
+      if (cut.sizes.first > last) continue;
+      const Int end = std::min(last, cut.sizes.last);
+      const auto count = static_cast<double>(end - cut.sizes.first + 1);
+      const auto length =
+          static_cast<double>(cut.high.at(std::min(end, kLargestHeap)) - cut.low.at(std::min(end, kLargestHeap)));
+      if (cut.kind == HeapCut::Kind::kSplits) {
+        const bool has_rows = SplitRows::suits(cut, std::min(end, kLargestHeap));
+        extra.seconds += count * (has_rows ? 5e-7 : 2e-8 + 5e-11 * length);
+        if (has_rows) extra.memory = std::max(extra.memory, std::min(32 * heaps, 12e6));
+      } else if (cut.parts > 1) {
+        extra.seconds += 1e-9 * count * count * cut.parts;
+        extra.memory = std::max(extra.memory, 16 * count * cut.parts);
+      } else {
+        extra.seconds += 2e-9 * count;
+        width = std::max(width, length < 255 ? 1.0 : length < 65535 ? 2.0 : 4.0);
+      }
+    }
+  }
+  return {width * heaps + extra.memory, extra.seconds};
 }
 
 }  // namespace bouton

@@ -13,6 +13,9 @@
 
 namespace bouton {
 
+class ValueArray;
+struct GameCuts;
+
 class HeapValues {
  public:
   struct Forecast {
@@ -20,7 +23,8 @@ class HeapValues {
     double seconds = 0;  // on one thread; rough
   };
 
-  // It starts with the heap 0. Past `memory` bytes it throws ResourceError.
+  // It starts with the heap 0. Past `memory` bytes it throws ResourceError. A game of one pile will do too, if it has
+  // no state, no `require` and no move from 0.
   HeapValues(const Game& game, std::uint64_t memory);
   ~HeapValues();
   HeapValues(const HeapValues&) = delete;
@@ -31,6 +35,10 @@ class HeapValues {
   [[nodiscard]] Int operator[](Int heap) const;
   // The values from that of `first` on. Each is less than the number of its heap's options, so it fits.
   void read(Int first, std::span<std::uint32_t> values) const;
+
+  [[nodiscard]] const ValueArray& array() const;
+  [[nodiscard]] const Game& game() const;
+  [[nodiscard]] const GameCuts& cuts() const;
 
   // Solves the heaps up to `last`, and shows how far it is with pulse_at. Some times a second it calls `should_pause`
   // on this thread, which may read the values so far, and returns early if that says so. After an exception the values
