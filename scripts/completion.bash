@@ -13,8 +13,9 @@ _bouton() {
       --what)
         choices="p-positions values mismatches"
         [[ $command == export ]] && choices+=" counts"
+        [[ $command == period ]] && choices="values outcomes"
         ;;
-      verify | solve | query | export | plot | show)
+      verify | solve | query | period | export | plot | show)
         choices=$("$program" list | sed -n 's/^\([a-z][a-z0-9-]*\):.*/\1/p')
         compopt -o plusdirs 2>/dev/null
         mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word"; compgen -f -X '!*.game' -- "$word")

@@ -11,6 +11,7 @@ constexpr int kStatusHolds = 0;
 constexpr int kStatusCounterexample = 1;
 constexpr int kStatusBadInput = 2;
 constexpr int kStatusNoResources = 3;
+constexpr int kStatusUndecided = 4;
 constexpr int kStatusInternalError = 70;  // EX_SOFTWARE
 constexpr int kStatusSignalBase = 128;
 

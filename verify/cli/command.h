@@ -40,6 +40,7 @@ std::unique_ptr<Command> explain_command();
 std::unique_ptr<Command> audit_command();
 std::unique_ptr<Command> info_command();
 std::unique_ptr<Command> query_command();
+std::unique_ptr<Command> period_command();
 std::unique_ptr<Command> run_command();
 std::unique_ptr<Command> export_command();
 std::unique_ptr<Command> plot_command();
@@ -49,7 +50,7 @@ std::unique_ptr<Command> show_command();
 inline std::vector<std::unique_ptr<Command>> all_commands() {
   std::vector<std::unique_ptr<Command>> commands;
   for (const auto make : {verify_command, solve_command, explain_command, audit_command, info_command, query_command,
-                          run_command, export_command, plot_command, list_command, show_command}) {
+                          period_command, run_command, export_command, plot_command, list_command, show_command}) {
     commands.push_back(make());
   }
   return commands;

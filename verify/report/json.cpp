@@ -240,6 +240,27 @@ std::string audit_json(const TableSpec& spec, const AuditOptions& options, const
   return line_of(json);
 }
 
+std::string period_json(const PlannedPeriod& plan, const PeriodResult& result) {
+  const bool has_period = result.status != PeriodResult::Status::kNone;
+  Json json;
+  json["game"] = plan.game.rules->name;
+  json["params"] = params_json(plan.game);
+  json["play"] = play_word(plan.search.play);
+  json["what"] = plan.search.outcomes ? "outcomes" : "values";
+  json["status"] = status_word(result.status);
+  json["period"] = or_null(has_period, result.period);
+  json["preperiod"] = or_null(has_period, result.preperiod);
+  json["saltus"] = or_null(has_period, result.saltus);
+  json["computed_to"] = result.computed_to;
+  json["largest"] = result.largest ? Json{{"n", result.largest->n}, {"value", result.largest->value}} : Json();
+  json["theorem"] = or_null(!result.theorem.empty(), result.theorem);
+  json["reason"] = or_null(!result.reason.empty(), result.reason);
+  json["sprague_grundy"] = result.uses_nim_sums;
+  json["seconds"] = result.seconds;
+  add_provenance(json, *plan.game.rules);
+  return line_of(json);
+}
+
 std::string listing_json(const RuleFile& rules) {
   Json json;
   json["game"] = rules.name;

@@ -8,6 +8,7 @@
 #include "verify/audit/audit.h"
 #include "verify/check/explanation.h"
 #include "verify/explore/analysis.h"
+#include "verify/explore/period.h"
 #include "verify/report/table_report.h"
 
 namespace bouton {
@@ -16,6 +17,7 @@ std::string table_json(const TableReport& table, const std::optional<std::string
 
 std::string explanation_json(const Job& job, const Explanation& explanation);
 std::string query_json(const TableSpec& spec, const Analysis& analysis);
+std::string period_json(const PlannedPeriod& plan, const PeriodResult& result);
 
 std::string info_json(const TableSpec& spec, const StoredTable& table);
 std::string audit_json(const TableSpec& spec, const AuditOptions& options, const AuditResult& result);
