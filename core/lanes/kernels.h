@@ -9,7 +9,7 @@
 #include <string>
 
 #include "core/lanes/bits.h"
-#include "core/terms/constant_list.h"
+#include "core/terms/lane_ops.h"
 
 namespace bouton {
 
@@ -49,22 +49,6 @@ void or_shifted(const ShiftedOr& job, const Extent& extent);
 // `source` may be `out` if the shift is not positive, or is at least this. A word then sees the new value of an earlier
 // one.
 inline constexpr std::size_t kSafeShiftInPlace = kMaxVectorWords * kWordBits;
-
-// One operation on strips of lanes. `count` is a multiple of 64, and every value fits the lane type with either sign.
-struct LaneOp {
-  Op op = Op::kAdd;
-  int lane_bytes = 8;
-  void* out = nullptr;
-  const void* x = nullptr;
-  const void* y = nullptr;
-  const void* z = nullptr;
-  bool y_is_uniform = false;
-  const ConstantList* list = nullptr;  // in place of y, which is too narrow for its address
-};
-void run_lanes(const LaneOp& op, std::size_t count);
-void load_lanes(int lane_bytes, void* out, const std::int32_t* values, std::size_t count);
-void repeat_lane(int lane_bytes, void* out, const void* lane, std::size_t count);
-void pack_lanes(int lane_bytes, Word* out, const void* truths, std::size_t count);
 
 // The instruction set that the kernels use now, such as "AVX2".
 std::string instruction_set();

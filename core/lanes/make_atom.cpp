@@ -1,25 +1,18 @@
 // What is worked out once for an atom: its code, the width of its lanes, and what repeats in it.
 #include <algorithm>
 #include <cassert>
-#include <limits>
 #include <map>
 #include <numeric>
 #include <set>
 
 #include "core/lanes/atom.h"
+#include "core/terms/lane_ops.h"
 
 namespace bouton {
 namespace {
 
 constexpr std::size_t kUsualSplit = 16 * kLongestStrip;
 constexpr Int kLongestPeriod = 4096;
-
-template <typename T>
-bool fits(Interval range) {
-  return is_within(range, {-std::numeric_limits<T>::max(), std::numeric_limits<T>::max()});
-}
-
-int bytes_for(Interval range) { return fits<std::int16_t>(range) ? 2 : fits<std::int32_t>(range) ? 4 : 8; }
 
 // Narrow lanes are exact because every step, and not only the answer, has an interval that fits them.
 Atom atom_of(const Program& program, Register answer, const std::vector<Register>& code) {
@@ -32,7 +25,7 @@ Atom atom_of(const Program& program, Register answer, const std::vector<Register
     const Instruction& instruction = program[at];
     if (instruction.level == 0) continue;
     atom.body.push_back(at);
-    atom.lane_bytes = std::max(atom.lane_bytes, bytes_for(instruction.range));
+    atom.lane_bytes = std::max(atom.lane_bytes, lane_bytes_for(instruction.range));
     atom.reads_results |= instruction.op == Op::kVariable && instruction.value >= kOutcomeSlot;
     const Op op = instruction.op;
     atom.has_call |= is_call(op);
@@ -45,7 +38,7 @@ Atom atom_of(const Program& program, Register answer, const std::vector<Register
       if (reads_list(op) && operand == instruction.y) {
         range = op == Op::kItem ? ConstantList::at(range.low).range() : kTruthRange;
       }
-      atom.lane_bytes = std::max(atom.lane_bytes, bytes_for(range));
+      atom.lane_bytes = std::max(atom.lane_bytes, lane_bytes_for(range));
     }
   }
   for (const Register at : uniform) {
@@ -107,7 +100,7 @@ void split_off_periods(const Program& program, Atom& atom) {
   if (repeating.empty()) return;
   std::ranges::reverse(code);
   Atom rest = atom_of(program, atom.answer, code);
-  for (const Register at : repeating) rest.lane_bytes = std::max(rest.lane_bytes, bytes_for(program[at].range));
+  for (const Register at : repeating) rest.lane_bytes = std::max(rest.lane_bytes, lane_bytes_for(program[at].range));
   rest.shortest_split = kUsualSplit;
   rest.repeating = std::move(repeating);
   atom.period = rest.period = static_cast<std::size_t>(period);

@@ -87,9 +87,10 @@ Register Program::compile_chain(Op op, std::vector<Register> operands) {
 }
 
 Register Program::compile_call(const Node& node) {
-  Call call{terms_.opaque_of(node), node.value, {}};
+  Call call{terms_.opaque_of(node), node.value, {}, {}};
   int level = 0;
   for (const Term operand : node.operands) {
+    if (!call.operands.empty()) call.ranges.push_back(terms_[operand].range);
     call.operands.push_back(compile(operand));
     level = std::max(level, code_[call.operands.back()].level);
   }

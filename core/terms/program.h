@@ -42,6 +42,7 @@ struct Call {
   Opaque opaque;
   Int identity = 0;  // the same for calls that differ only in their operands
   std::vector<Register> operands;
+  std::vector<Interval> ranges;  // of its inputs
 };
 
 class Program {

@@ -1,5 +1,9 @@
 #include "core/terms/scalar_machine.h"
 
+#include <algorithm>
+
+#include "core/terms/reduction.h"
+
 namespace bouton {
 
 Int evaluate_opaque(Evaluator& evaluator, const Game& game, const Opaque& call, std::span<const Int> inputs) {
@@ -16,6 +20,22 @@ Int evaluate_opaque(Evaluator& evaluator, const Game& game, const Opaque& call, 
   return evaluator.evaluate(*call.expr, position, grundy, locals).number();
 }
 
+// It is compiled once the evaluator has spent about as long on it as that takes.
+Int ScalarMachine::evaluate_fold(const Call& call) {
+  constexpr std::uint64_t kStepsToCompile = 50'000;
+  std::vector<Fold>& folds = folds_[call.identity];
+  auto fold = std::ranges::find(folds, call.ranges, &Fold::ranges);
+  if (fold == folds.end()) fold = folds.insert(fold, {call.ranges});
+  if (fold->steps >= kStepsToCompile && !std::exchange(fold->is_tried, true))
+    fold->reduction = Reduction::of(game_, evaluator_, call);
+  if (const std::optional<Int> value = fold->reduction ? fold->reduction->run(*this, inputs_) : std::nullopt)
+    return *value;
+  const std::uint64_t steps_before = evaluator_.steps();
+  const Int value = evaluate_opaque(evaluator_, game_, call.opaque, inputs_);
+  fold->steps += evaluator_.steps() - steps_before;
+  return value;
+}
+
 std::optional<Int> ScalarMachine::evaluate(const Call& call, const Int* registers) {
   constexpr std::uint64_t kSlowSteps = 10'000;
   const auto whole_key = [&] {
@@ -29,7 +49,7 @@ std::optional<Int> ScalarMachine::evaluate(const Call& call, const Int* register
   for (std::size_t i = 1; i < call.operands.size(); ++i) inputs_.push_back(registers[call.operands[i]]);
   const std::uint64_t steps_before = evaluator_.steps();
   try {
-    return evaluate_opaque(evaluator_, game_, call.opaque, inputs_);
+    return is_fold(*call.opaque.expr) ? evaluate_fold(call) : evaluate_opaque(evaluator_, game_, call.opaque, inputs_);
   } catch (const RuleError&) {
     if (evaluator_.steps() - steps_before < kSlowSteps) return std::nullopt;
     slow_failures_.insert(whole_key());

@@ -5,6 +5,8 @@
 #pragma once
 
 #include <array>
+#include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <span>
@@ -14,6 +16,8 @@
 #include "core/terms/program.h"
 
 namespace bouton {
+
+class Reduction;
 
 // A call took long to fail, as endless recursion does. The calls for the next cells may well do the same, so it is
 // better to find out now whether the rules ever reach it.
@@ -54,6 +58,15 @@ class ScalarMachine {
     std::optional<Int> value;
   };
 
+  // A call that goes through a generator.
+  struct Fold {
+    std::vector<Interval> ranges;
+    std::uint64_t steps = 0;  // that the evaluator has spent on it
+    bool is_tried = false;
+    std::shared_ptr<Reduction> reduction{};
+  };
+
+  Int evaluate_fold(const Call& call);
   std::optional<Int> look_up(const Call& call, const Int* registers);
   std::optional<Int> evaluate(const Call& call, const Int* registers);
 
@@ -62,6 +75,7 @@ class ScalarMachine {
   std::vector<Int> inputs_;
   std::vector<Answer> recent_;
   std::set<std::vector<Int>> slow_failures_;
+  std::map<Int, std::vector<Fold>> folds_;  // by identity
 };
 
 }  // namespace bouton

@@ -99,11 +99,19 @@ class SymbolicEvaluator {
 
   void read_others_with(OtherTerms& others) { others_ = &others; }
 
+  // Nothing if the value varies, or is an error.
+  std::optional<Value> constant_value(const Expr& expr);
   Symbolic from_value(const Value& value);
   [[nodiscard]] std::optional<Value> to_value(const Symbolic& value) const;
   Term equal(const Symbolic& x, const Symbolic& y);
 
  private:
+  static constexpr int kMaxSteps = 100'000;
+  static constexpr int kShortGenerator = 16;
+
+  // The whole expression unrolls too far, so no part of it should try on its own.
+  struct TooLong : std::exception {};
+
   // One step of a short-circuit evaluation: what follows is reached only if `goes_on`.
   struct Step {
     Term fails = kFalse;
@@ -118,16 +126,10 @@ class SymbolicEvaluator {
     return {expr.type.depth > 0 ? list_of({}) : number(kFalse), kTrue};
   }
   Evaluation expand(const Expr& expr);
-  Evaluation opaque(const Expr& expr);
-  void allow(std::size_t size, std::size_t usual, std::size_t steps);
-  std::optional<Evaluation> unroll_further(const Opaque& call, std::span<const Term> inputs);
   [[nodiscard]] bool is_too_deep(const Evaluation& result) const;
-  Term reach_of(const Opaque& call, std::span<const Term> inputs);
   Term first_failure(const std::vector<Step>& steps);
   std::vector<Symbolic> operands_of(const Expr& expr, Term& fails);
 
-  Evaluation call(const Expr& expr);
-  void append_terms(const Symbolic& value, std::vector<Term>& key);
   Evaluation other_position(const Expr& expr);
   Evaluation conditional(const Expr& expr);
   Symbolic choose(Term condition, const Symbolic& yes, const Symbolic& no);
@@ -136,6 +138,14 @@ class SymbolicEvaluator {
   Term compare(Operator op, const Symbolic& x, const Symbolic& y);
   Evaluation arithmetic(const Expr& expr);
   Term combine(Operator op, Term x, Term y, Term& fails);
+
+  // In symbolic_calls.cpp.
+  Evaluation opaque(const Expr& expr);
+  void allow(std::size_t size, std::size_t usual, std::size_t steps);
+  std::optional<Evaluation> unroll_further(const Opaque& call, std::span<const Term> inputs);
+  Term reach_of(const Opaque& call, std::span<const Term> inputs);
+  Evaluation call(const Expr& expr);
+  void append_terms(const Symbolic& value, std::vector<Term>& key);
 
   // In symbolic_lists.cpp.
   Evaluation range(const Expr& expr);
@@ -155,7 +165,6 @@ class SymbolicEvaluator {
   Symbolic ascending(const Symbolic& list);
 
   // In symbolic_tables.cpp.
-  std::optional<Value> constant_value(const Expr& expr);
   std::optional<Value> long_constant_list(const Expr& list);
   Terms::CallTable tabulate(const Opaque& call, Interval inputs);
   std::optional<double> usual_steps(const Opaque& call, std::span<const Term> inputs);
@@ -181,9 +190,11 @@ class SymbolicEvaluator {
   std::map<std::pair<Int, std::vector<Term>>, Evaluation> calls_;
   int depth_ = 0;
   int steps_ = 0;
+  int longest_unrolled_ = 0;  // of the generators
   int opaque_count_ = 0;
   bool is_too_wide_ = false;  // the last part that was given up had too many items
   bool is_patient_ = false;   // only the count of steps limits the items
+  bool is_terse_ = false;     // only short generators are unrolled
 };
 
 // The items of a list that has a fixed length.

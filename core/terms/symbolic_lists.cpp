@@ -155,6 +155,8 @@ void SymbolicEvaluator::unroll(const Expr& expr, std::size_t binder, Term presen
   };
   if (binder < expr.binders.size()) {
     const Symbolic list = evaluate_part(expr.binders[binder].list);
+    if (is_terse_ && std::ssize(list.items) > kShortGenerator) throw NotSymbolic();
+    longest_unrolled_ = std::max(longest_unrolled_, static_cast<int>(list.items.size()));
     for (const Symbolic& item : list.items) {
       bind(expr.binders[binder], item);
       const Term both = terms_.all({present, item.present});

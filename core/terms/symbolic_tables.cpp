@@ -51,7 +51,6 @@ double SymbolicEvaluator::cell_count() const {
   return cells;
 }
 
-// Nothing if the value varies, or is an error.
 std::optional<Value> SymbolicEvaluator::constant_value(const Expr& expr) {
   const Reads reads = reads_of(*game_.rules, expr);
   if (reads_piles(reads) || reads.outcome || reads.grundy) return std::nullopt;

@@ -1,10 +1,11 @@
+#include <bit>
 #include <cassert>
 #include <type_traits>
 
-#include "core/lanes/kernels.h"
+#include "core/terms/lane_ops.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "core/lanes/lane_kernels.cpp"
+#define HWY_TARGET_INCLUDE "core/terms/lane_kernels.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -18,7 +19,7 @@ HWY_INLINE void each_lane(const LaneOp& op, std::size_t count, Function function
   T* HWY_RESTRICT out = static_cast<T*>(op.out);
   const T* HWY_RESTRICT x = static_cast<const T*>(op.x);
   const T* HWY_RESTRICT y = static_cast<const T*>(op.y);
-  for (std::size_t i = 0; i < count / kWordBits * kWordBits; ++i) out[i] = static_cast<T>(function(x[i], y[i]));
+  for (std::size_t i = 0; i < count / kLaneGroup * kLaneGroup; ++i) out[i] = static_cast<T>(function(x[i], y[i]));
 }
 
 template <typename T>
@@ -39,7 +40,7 @@ bool divide_lanes(const LaneOp& op, std::size_t count) {
   if (!op.y_is_uniform || divisor <= 0) return false;
   const bool is_quotient = op.op == Op::kDivide;
   if ((divisor & (divisor - 1)) == 0) {
-    const int places = std::countr_zero(static_cast<Word>(divisor));
+    const int places = std::countr_zero(static_cast<std::uint64_t>(divisor));
     is_quotient ? each_lane<T>(op, count, [places](T x, T) HWY_ATTR { return x >> places; })
                 : each_lane<T>(op, count, [](T x, T y) HWY_ATTR { return x & (y - 1); });
     return true;
@@ -161,24 +162,24 @@ void run_as(const LaneOp& op, std::size_t count) {
 template <typename T>
 void load_as(void* out, const std::int32_t* HWY_RESTRICT values, std::size_t count) {
   T* HWY_RESTRICT lanes = static_cast<T*>(out);
-  for (std::size_t i = 0; i < count / kWordBits * kWordBits; ++i) lanes[i] = static_cast<T>(values[i]);
+  for (std::size_t i = 0; i < count / kLaneGroup * kLaneGroup; ++i) lanes[i] = static_cast<T>(values[i]);
 }
 
 template <typename T>
 void repeat_as(void* out, const void* lane, std::size_t count) {
-  const hn::CappedTag<T, kWordBits> tag;
+  const hn::CappedTag<T, kLaneGroup> tag;
   const auto value = hn::Set(tag, *static_cast<const T*>(lane));
   for (std::size_t at = 0; at < count; at += hn::Lanes(tag)) hn::StoreU(value, tag, static_cast<T*>(out) + at);
 }
 
 template <typename T>
-void pack_as(Word* out, const void* truths, std::size_t count) {
-  const hn::CappedTag<T, kWordBits> tag;
+void pack_as(std::uint64_t* out, const void* truths, std::size_t count) {
+  const hn::CappedTag<T, kLaneGroup> tag;
   const T* lanes = static_cast<const T*>(truths);
-  for (std::size_t word = 0; word < count / kWordBits; ++word) {
-    Word packed = 0;
-    for (std::size_t bit = 0; bit < kWordBits; bit += hn::Lanes(tag), lanes += hn::Lanes(tag)) {
-      Word part = 0;
+  for (std::size_t word = 0; word < count / kLaneGroup; ++word) {
+    std::uint64_t packed = 0;
+    for (std::size_t bit = 0; bit < kLaneGroup; bit += hn::Lanes(tag), lanes += hn::Lanes(tag)) {
+      std::uint64_t part = 0;
       hn::StoreMaskBits(tag, hn::Gt(hn::LoadU(tag, lanes), hn::Zero(tag)), reinterpret_cast<std::uint8_t*>(&part));
       packed |= part << bit;
     }
@@ -198,7 +199,7 @@ void repeat(int bytes, void* out, const void* lane, std::size_t count) {
   (bytes == 2 ? repeat_as<std::int16_t> : bytes == 4 ? repeat_as<std::int32_t> : repeat_as<Int>)(out, lane, count);
 }
 
-void pack(int bytes, Word* out, const void* truths, std::size_t count) {
+void pack(int bytes, std::uint64_t* out, const void* truths, std::size_t count) {
   (bytes == 2 ? pack_as<std::int16_t> : bytes == 4 ? pack_as<std::int32_t> : pack_as<Int>)(out, truths, count);
 }
 
@@ -216,7 +217,7 @@ HWY_EXPORT(repeat);
 HWY_EXPORT(pack);
 
 void run_lanes(const LaneOp& op, std::size_t count) {
-  assert(count % kWordBits == 0 && (op.lane_bytes == 2 || op.lane_bytes == 4 || op.lane_bytes == 8));
+  assert(count % kLaneGroup == 0 && (op.lane_bytes == 2 || op.lane_bytes == 4 || op.lane_bytes == 8));
   HWY_DYNAMIC_DISPATCH(run)(op, count);
 }
 
@@ -225,11 +226,11 @@ void load_lanes(int lane_bytes, void* out, const std::int32_t* values, std::size
 }
 
 void repeat_lane(int lane_bytes, void* out, const void* lane, std::size_t count) {
-  assert(count % kWordBits == 0);
+  assert(count % kLaneGroup == 0);
   HWY_DYNAMIC_DISPATCH(repeat)(lane_bytes, out, lane, count);
 }
 
-void pack_lanes(int lane_bytes, Word* out, const void* truths, std::size_t count) {
+void pack_lanes(int lane_bytes, std::uint64_t* out, const void* truths, std::size_t count) {
   HWY_DYNAMIC_DISPATCH(pack)(lane_bytes, out, truths, count);
 }
 
