@@ -10,7 +10,10 @@
 namespace bouton {
 namespace {
 
-constexpr std::size_t kMaxPlanes = 1 << 15;
+constexpr std::size_t kMaxPlanes = 1 << 18;  // where their plan pays for itself
+constexpr std::size_t kUsualMaxPlanes = 1 << 15;
+constexpr double kCellsWorthAPlane = 64;
+constexpr std::size_t kBytesForPlane = 4096;      // of a plan
 constexpr std::size_t kMaxPlanesByChoice = 2048;  // where an axis would do
 constexpr Int kMaxValuesAsPlanes = 40;
 
@@ -58,8 +61,8 @@ bool is_ever_any(const RuleFile& rules, std::size_t state) {
   });
 }
 
-void multiply_planes(Layout& layout, const std::set<Value>& values) {
-  if (layout.planes.size() * values.size() > kMaxPlanes) throw NoFastPath("the states have too many values");
+void multiply_planes(Layout& layout, const std::set<Value>& values, std::size_t most) {
+  if (layout.planes.size() * values.size() > most) throw NoFastPath("the states have too many values");
   std::vector<std::vector<Value>> longer;
   for (const std::vector<Value>& plane : layout.planes) {
     for (const Value& value : values) {
@@ -82,10 +85,18 @@ void choose_planes(const Game& game, Layout& layout, Int max_axis_size, States k
   SymbolicEvaluator evaluator(terms, game, scalar, position);
 
   layout.planes = {{}};
+  const std::size_t affordable = count_layout_cells(layout) >= kCellsWorthAPlane ? game.memory / 2 / kBytesForPlane : 0;
+  const std::size_t most_planes = std::clamp(affordable, kUsualMaxPlanes, kMaxPlanes);
   for (std::size_t state = 0; state < states.size(); ++state) {
-    // A move to any value of a state has a shape only in planes.
-    const bool needs_planes = layout.sorted || kept == States::kAllAsPlanes || is_ever_any(*game.rules, state);
-    const std::size_t most = std::max(needs_planes ? kMaxPlanes : kMaxPlanesByChoice, layout.planes.size());
+    // A move to any value of a state has a shape only in planes. Along an axis it is a loop, if the list is a constant.
+    const bool is_free = is_ever_any(*game.rules, state) &&
+                         (kept != States::kManyAsAxes || reads_piles(reads_of(*game.rules, states[state].list)));
+    const bool has_no_axis = layout.sorted || kept == States::kAllAsPlanes;
+    const bool needs_planes = has_no_axis || is_free;
+    const std::size_t most = std::max(has_no_axis ? most_planes
+                                      : is_free   ? kUsualMaxPlanes
+                                                  : kMaxPlanesByChoice,
+                                      layout.planes.size());
     Domain domain;
     try {
       domain = domain_of(states[state].list, evaluator, terms);
@@ -107,7 +118,7 @@ void choose_planes(const Game& game, Layout& layout, Int max_axis_size, States k
         domain.listed.emplace(0);
       }
     }
-    multiply_planes(layout, domain.listed);
+    multiply_planes(layout, domain.listed, most_planes);
   }
 }
 

@@ -12,6 +12,8 @@ namespace {
 
 constexpr std::size_t kMaxUnrolled = 4096;
 constexpr std::size_t kMaxListed = 1 << 17;  // in all planes, where one list alone is long
+constexpr std::size_t kLongList = 1 << 16;
+constexpr std::size_t kShortList = 32;
 
 // A family so far, and the value that a binder has in it.
 struct Binding {
@@ -21,7 +23,8 @@ struct Binding {
 
 class Unroller {
  public:
-  Unroller(Grid& grid, PlaneSets& plane_sets, const Move& move, std::size_t plane, Int longest_unrolled)
+  Unroller(Grid& grid, PlaneSets& plane_sets, const Move& move, std::size_t plane, Int longest_unrolled,
+           std::size_t longest_unrolled_list)
       : grid_(grid),
         plane_sets_(plane_sets),
         terms_(grid.terms()),
@@ -29,6 +32,7 @@ class Unroller {
         source_(grid.position(plane)),
         evaluator_(grid.evaluator_at(source_)),
         longest_unrolled_(longest_unrolled),
+        longest_unrolled_list_(longest_unrolled_list),
         valid_(grid.valid(plane)) {
     evaluator_.assume(valid_);
   }
@@ -45,6 +49,9 @@ class Unroller {
     }
     return std::move(families_);
   }
+
+  // Of the constant lists that it has met.
+  [[nodiscard]] std::size_t longest_list() const { return longest_list_; }
 
  private:
   void note_error(Family& family, Term fails) {
@@ -98,7 +105,7 @@ class Unroller {
       is_in_comprehension_ = was_in_comprehension;
       if (parts) return std::move(*parts);
     }
-    if (std::optional<Binding> loop = loop_over_long_list(family, list)) return {std::move(*loop)};
+    if (std::optional<Binding> loop = loop_over_long_list(family, list, scope)) return {std::move(*loop)};
     const Symbolic items = evaluate(family, list, scope);
     keep_errors(family);
     if (items.items.size() > kMaxUnrolled / source_.piles.size() && list.kind != ExprKind::kRange) {
@@ -128,21 +135,26 @@ class Unroller {
   }
 
   // A list that is too long to unroll is looked up at each index. Its item is then an amount like `r * r`.
-  std::optional<Binding> loop_over_long_list(const Family& family, const Expr& list) {
-    constexpr std::size_t kLongList = 1 << 16;
-    const Game& game = grid_.game();
-    if (list.type.depth != 1 || list.type.element != Type::Element::kInteger) return std::nullopt;
-    std::vector<Value> items;
-    if (list.kind == ExprKind::kParam && game.params[list.number].items().size() > kLongList)
-      items = game.params[list.number].items();
-    const auto is_literal = [](const Expr& item) { return item.kind == ExprKind::kLiteral; };
-    if (list.kind == ExprKind::kList && list.operands.size() > kLongList &&
-        std::ranges::all_of(list.operands, is_literal)) {
-      for (const Expr& item : list.operands) items.emplace_back(item.number);
-    }
-    if (items.empty()) return std::nullopt;
+  std::optional<Binding> loop_over_long_list(const Family& family, const Expr& list, SymbolicEvaluator& scope) {
+    if (list.kind != ExprKind::kParam && list.kind != ExprKind::kList && list.kind != ExprKind::kLet)
+      return std::nullopt;
+    if (list.type.depth > 2 || list.type.element != Type::Element::kInteger) return std::nullopt;
+    const std::optional<Value> known = scope.constant_value(list);
+    if (!known) return std::nullopt;
+    const auto& items = known->items();
+    longest_list_ = std::max(longest_list_, items.size());
+    if (items.size() <= longest_unrolled_list_) return std::nullopt;
     Binding item = with_loop(family, kTrue, terms_.constant(std::ssize(items)));
-    item.value = number(terms_.item(Value(std::move(items)), item.value.term));
+    const Term index = item.value.term;
+    if (list.type.depth == 1) return Binding{std::move(item.family), number(terms_.item(*known, index))};
+    std::vector<std::vector<Int>> columns(items[0].items().size());
+    for (const Value& vector : items) {
+      if (vector.items().size() != columns.size()) return std::nullopt;
+      for (std::size_t i = 0; i < columns.size(); ++i) columns[i].push_back(vector.items()[i].number());
+    }
+    item.value = list_of({});
+    for (std::vector<Int>& column : columns)
+      item.value.items.push_back(number(terms_.make(Op::kItem, {index, terms_.list(std::move(column), 1)})));
     return item;
   }
 
@@ -270,10 +282,19 @@ class Unroller {
     }
   }
 
+  // For `any`. A value that is not in the state's list is no position, and so no option.
+  void loop_along(Family& family, const Axis& axis) {
+    const RuleFile& rules = *grid_.game().rules;
+    if (reads_piles(reads_of(rules, rules.states[axis.index].list))) throw NotSymbolic();
+    Binding any = with_loop(std::move(family), terms_.constant(axis.low), terms_.constant(axis.low + (axis.size - 1)));
+    family = std::move(any.family);
+    family.target.state[axis.index] = std::move(any.value);
+  }
+
   void find_landings(Family& family, std::vector<bool> is_free) {
     const Layout& layout = grid_.layout();
     for (const Axis& axis : layout.axes) {
-      if (axis.is_state && is_free[axis.index]) throw NotSymbolic();
+      if (axis.is_state && is_free[axis.index]) loop_along(family, axis);
       if (axis.is_state) is_free[axis.index] = true;
     }
     std::vector<Value> fixed;
@@ -309,11 +330,8 @@ class Unroller {
   // Where a state's list depends on the piles, a move out of the layout may lead to a state that has no plane yet.
   void check_landings(Family& family) {
     const RuleFile& rules = *grid_.game().rules;
-    const auto reads_piles = [&](const State& state) {
-      const Reads reads = reads_of(rules, state.list);
-      return reads.all_piles || !reads.piles.empty();
-    };
-    if (std::none_of(rules.states.begin(), rules.states.end(), reads_piles)) return;
+    const auto varies = [&](const State& state) { return reads_piles(reads_of(rules, state.list)); };
+    if (std::ranges::none_of(rules.states, varies)) return;
     std::vector<Term> misses{grid_.has_no_negative_pile(family.target)};
     for (const Landing& landing : family.landings) misses.push_back(terms_.negation(landing.when));
     note_error(family, terms_.all(std::move(misses)));
@@ -340,6 +358,8 @@ class Unroller {
   SymbolicPosition source_;
   SymbolicEvaluator evaluator_;
   Int longest_unrolled_;
+  std::size_t longest_unrolled_list_;
+  std::size_t longest_list_ = 0;
   std::vector<Family> families_;
   Term valid_;
   bool is_in_comprehension_ = false;
@@ -353,11 +373,16 @@ class Unroller {
 std::optional<std::vector<Family>> unroll_move(Grid& grid, PlaneSets& plane_sets, const Move& move, std::size_t plane,
                                                Int longest_unrolled) {
   assert(plane < grid.plane_count());
-  try {
-    return Unroller(grid, plane_sets, move, plane, longest_unrolled).run();
-  } catch (const NotSymbolic&) {
-    return std::nullopt;
+  // Where a statement has too many families, loops over its constant lists make them fewer.
+  for (const std::size_t longest_list : {kLongList, kShortList}) {
+    Unroller unroller(grid, plane_sets, move, plane, longest_unrolled, longest_list);
+    try {
+      return unroller.run();
+    } catch (const NotSymbolic&) {
+      if (unroller.longest_list() <= kShortList) break;
+    }
   }
+  return std::nullopt;
 }
 
 }  // namespace bouton

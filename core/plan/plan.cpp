@@ -12,9 +12,17 @@ namespace {
 
 constexpr Int kShortRange = 8;
 constexpr Int kLongestUnrolled = 256;
-constexpr std::size_t kMaxFamilies = 200'000;
+constexpr std::size_t kUsualMaxFamilies = 200'000;
+constexpr std::size_t kMaxFamilies = 1 << 21;  // where their plan pays for itself
+constexpr std::size_t kManyPlanes = 1024;
 constexpr Int kMaxCases = 8192;
 constexpr int kMaxRounds = 8;
+
+// The planes are a burden, and some of them can be an axis.
+class BetterAsAxes : public NoFastPath {
+ public:
+  BetterAsAxes() : NoFastPath("a move may choose among too many states") {}
+};
 
 bool has_no_shape(const PlannedFamily& planned) { return !planned.shapes; }
 
@@ -65,7 +73,26 @@ void interpret_failing_lists(std::vector<PlannedFamily>& all, StepSets& step_set
   all = std::move(kept);
 }
 
-std::vector<PlannedFamily> plan_families(Grid& grid) {
+// Planning a family takes as long as some hundred moves of the reference solver, or thousands of a compiled loop.
+std::size_t most_families(const Grid& grid, bool may_use_axes) {
+  constexpr std::size_t kBytesForFamily = 1024;
+  const bool pays = count_layout_cells(grid.layout()) >= (may_use_axes ? 16384 : 256);
+  return std::clamp<std::size_t>(pays ? grid.game().memory / 2 / kBytesForFamily : 0, kUsualMaxFamilies, kMaxFamilies);
+}
+
+// Whether the statement's plan grows with the square of the planes, or was given up for that.
+bool has_many_landings(const Grid& grid, const PlannedFamily& planned) {
+  return planned.family ? planned.family->landings.size() > kManyPlanes
+                        : grid.plane_count() * grid.plane_count() > kMaxPairs;
+}
+
+bool loops_over_many_planes(const PlannedFamily& planned) {
+  const auto has_many = [](const Landing& landing) { return landing.planes->size() > kManyPlanes; };
+  return !planned.shapes && planned.family && std::ranges::any_of(planned.family->landings, has_many);
+}
+
+std::vector<PlannedFamily> plan_families(Grid& grid, bool may_use_axes = false) {
+  const std::size_t most = most_families(grid, may_use_axes);
   StepSets step_sets(grid.terms(), grid.game());
   PlaneSets plane_sets(grid.layout());
   std::vector<PlannedFamily> all;
@@ -73,12 +100,15 @@ std::vector<PlannedFamily> plan_families(Grid& grid) {
     for (std::size_t plane = 0; plane < grid.plane_count(); ++plane) {
       if (grid.valid(plane) == kFalse) continue;
       auto planned = plan_move(grid, step_sets, plane_sets, move, plane, std::max<Int>(kShortRange, grid.game().piles));
+      const auto is_wide = [&](const PlannedFamily& one) { return has_many_landings(grid, one); };
+      if (may_use_axes && std::ranges::any_of(planned, is_wide)) throw BetterAsAxes();
       if (std::any_of(planned.begin(), planned.end(), has_no_shape)) {
         auto unrolled = plan_move(grid, step_sets, plane_sets, move, plane, kLongestUnrolled);
         if (std::none_of(unrolled.begin(), unrolled.end(), has_no_shape)) planned = std::move(unrolled);
       }
       std::move(planned.begin(), planned.end(), std::back_inserter(all));
-      if (all.size() > kMaxFamilies) throw NoFastPath("the moves unroll too far");
+      if (may_use_axes && all.size() > most) throw BetterAsAxes();
+      if (all.size() > most) throw NoFastPath("the moves unroll too far");
     }
   }
   // A ray leaves so few cells open that a loop for each is quicker than a step for each value of its binder.
@@ -89,6 +119,7 @@ std::vector<PlannedFamily> plan_families(Grid& grid) {
     planned.shapes =
         unless_staying(find_shapes_by_cases(grid, step_sets, *planned.family, splits_loops, cases_left), planned.plane);
   }
+  if (may_use_axes && std::ranges::any_of(all, loops_over_many_planes)) throw BetterAsAxes();
   interpret_failing_lists(all, step_sets);
   return all;
 }
@@ -148,15 +179,15 @@ void drop_forward_shapes(Plan& plan) {
   }
 }
 
-}  // namespace
-
-Plan make_plan(const Game& game, const Bounds& bounds, std::set<Offset> seen, States states) {
+Plan plan_with(const Game& game, const Bounds& bounds, std::set<Offset> seen, States states) {
   // Shapes depend on the region, and the region on the shapes, so go round until they agree.
   std::set<std::size_t> probed;
   Layout layout = choose_layout(game, bounds, seen, states);
+  const bool may_use_axes = states != States::kManyAsAxes && layout.planes.size() > 1 &&
+                            choose_layout(game, bounds, seen, States::kManyAsAxes).planes.size() < layout.planes.size();
   for (int round = 0; round < kMaxRounds; ++round) {
     Plan plan{std::make_unique<Grid>(game, bounds, std::move(layout)), {}, false};
-    plan.families = plan_families(*plan.grid);
+    plan.families = plan_families(*plan.grid, may_use_axes);
     if (game.sorted) return plan;
     collect_moves(plan, seen, probed);
     layout = choose_layout(game, bounds, seen, states);
@@ -171,6 +202,17 @@ Plan make_plan(const Game& game, const Bounds& bounds, std::set<Offset> seen, St
     return plan;
   }
   throw UnplannedMove({});
+}
+
+}  // namespace
+
+Plan make_plan(const Game& game, const Bounds& bounds, std::set<Offset> seen, States states) {
+  try {
+    return plan_with(game, bounds, seen, states);
+  } catch (const BetterAsAxes&) {
+    if (states == States::kAllAsPlanes) throw;
+    return plan_with(game, bounds, std::move(seen), States::kManyAsAxes);
+  }
 }
 
 Plan plan_loops(const Game& game, const Bounds& bounds, Layout layout) {

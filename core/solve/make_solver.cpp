@@ -51,23 +51,26 @@ std::vector<std::unique_ptr<Solver>> box_solvers(const Problem& problem, Plan pl
 }
 
 // A state that counts round, say, has a move with no shape along its axis, and a fixed step from plane to plane. Each
-// plane must lead to one other, or the plan would grow with their square.
+// plane must lead to one other, or to `any`, or the plan would grow with their square.
 bool may_gain_by_planes(const Plan& plan) {
   Terms& terms = plan.grid->terms();
   const Layout& layout = plan.grid->layout();
+  const RuleFile& rules = *plan.grid->game().rules;
   Slots states;
   for (std::size_t axis = plan.grid->game().piles; axis < layout.axes.size(); ++axis) states.set(axis);
   const auto leads_to_one = [&](const PlannedFamily& planned) {
-    return planned.family && std::ranges::all_of(planned.family->target.state, [&](const Symbolic& state) {
-             return (terms[state.term].slots & ~states).none();
-           });
+    if (!planned.family) return false;
+    return std::ranges::all_of(rules.moves[planned.move].assignments, [&](const Assignment& assignment) {
+      return assignment.target != Assignment::Target::kState || !assignment.value ||
+             (terms[planned.family->target.state[assignment.state].term].slots & ~states).none();
+    });
   };
   return states.any() && std::ranges::all_of(plan.families, leads_to_one) &&
          std::ranges::any_of(plan.families, [](const PlannedFamily& planned) { return !planned.shapes; });
 }
 
 std::vector<std::unique_ptr<Solver>> box_solvers(const Problem& problem, Plan plan) {
-  constexpr double kSecondsToPlanAPlane = 1e-3;
+  constexpr double kSecondsToPlanAPlane = 2e-4;
   const bool may_gain = problem.exchange == nullptr && may_gain_by_planes(plan);
   auto planes = static_cast<double>(plan.grid->plane_count());
   for (const Axis& axis : plan.grid->layout().axes) planes *= axis.is_state ? static_cast<double>(axis.size) : 1;

@@ -5,7 +5,9 @@
 
 #include "core/plan/plan.h"
 #include "core/solve/candidates.h"
+#include "core/terms/reduction.h"
 #include "tests/solve/compare.h"
+#include "verify/run/fast_run.h"
 #include "verify/run/run_job.h"
 
 namespace bouton::testing {
@@ -22,16 +24,21 @@ Candidates candidates_of(const Job& job) {
   return find_candidates({job.game, job.bounds, job.play, job.grundy, {}}, true);
 }
 
-bool claim_has_call(const Job& job) {
+std::vector<const Expr*> calls_of_claim(const Job& job) {
   const Plan plan = make_plan(job.game, job.bounds, {});
   Terms& terms = plan.grid->terms();
   Failures failures(terms);
   const Term holds =
       failures.open(plan.grid->claim_evaluator(0, false).evaluate(job.game.rules->claims[0].condition)).term;
   Program program(terms, [](int) { return 0; });
-  return std::ranges::any_of(program.needed_for({program.compile(holds)}),
-                             [&](Register at) { return is_call(program[at].op); });
+  std::vector<const Expr*> calls;
+  for (const Register at : program.needed_for({program.compile(holds)})) {
+    if (is_call(program[at].op)) calls.push_back(program.call_of(program[at]).opaque.expr);
+  }
+  return calls;
 }
+
+bool claim_has_call(const Job& job) { return !calls_of_claim(job).empty(); }
 
 TEST(Cliffs, AListInPlaceOfARangeIsARay) {
   const Job job = cube_job(
@@ -102,6 +109,63 @@ TEST(Cliffs, LongListsInClaimsAreUnrolledWhereThatIsQuicker) {
   check("sorted(a)[14] + mex(a) != 4", many, std::vector<Int>(17, 2));
 }
 
+TEST(Cliffs, ALongGeneratorIsACallOfItsOwn) {
+  for (const char* const claim : {
+           "count(xor(y, i) % 7 < x for i in 1..20000) % 5 < 2",
+           "sum(i * j - x for i in 1..150, j in 1..150 where (i + j) % 3 != y) % 7 < 3",
+       }) {
+    const Job job = job_for(fmt::format("piles x, y\nmove: x -= 1\nclaim c: {}", claim), 2, {{2, 1}, {}});
+    EXPECT_TRUE(is_fold(*calls_of_claim(job).at(0))) << claim;
+    Job slow = job;
+    slow.engine = Engine::kReference;
+    EXPECT_EQ(run_job(job).tally.claims.at(0).mismatches, run_job(slow).tally.claims.at(0).mismatches) << claim;
+  }
+}
+
+TEST(Cliffs, AListOfVectorsMayHaveAnyLength) {
+  const auto job_with = [](int count) {
+    return cube_job(fmt::format("piles x, y\nparam S = [[i / 9 + 1, i * i % 13] for i in 1..{}]\n"
+                                "move for (s, t) in S: x -= s, y -= t",
+                                count),
+                    2, 30);
+  };
+  EXPECT_THAT(explain_job(job_with(66000)).paths.at(0), Not(HasSubstr("interpreted")));
+  EXPECT_EQ(run_job(job_with(66000)).tally.digest, run_job(job_with(300)).tally.digest);
+}
+
+TEST(Cliffs, AStateThatMayBecomeAnyHasAnAxisWherePlanesAreABurden) {
+  for (const char* const moves : {
+           "move for t in 1..x where (x * t + s) % 97 < 40: x -= t, s = any",
+           "move for t in 1..2: x -= t, s = (s + x) % 4201\nmove where s == 5: x -= 3, s = any",
+       }) {
+    const Job job = cube_job(fmt::format("piles x\nstate s in 0..4200\n{}", moves), 1, 9);
+    const Plan plan = make_plan(job.game, job.bounds, {});
+    EXPECT_EQ(plan.grid->plane_count(), 1U) << moves;
+    for (const PlannedFamily& planned : plan.families) EXPECT_TRUE(planned.family.has_value()) << moves;
+  }
+}
+
+TEST(Cliffs, AnyAlongAnAxisAgreesWithTheReference) {
+  const std::string rules = R"(piles x
+state s in 3..44
+require s % 5 != 1 or x > 4
+move for t in 1..x where (x * t + s) % 7 < 2: x -= t, s = any
+move where s > 20: x -= 2, s = s - 9
+claim c: P)";
+  for (const Variant variant : {Variant{}, {Play::kMisere}, {Play::kMisere, true}}) {
+    const Job job = cube_job(rules, 1, 9, variant);
+    for (const bool pulls : {false, true}) {
+      Problem problem{job.game, job.bounds, job.play, job.grundy, {}};
+      problem.cut.prefers_row_pull = pulls;
+      const auto solvers = pulling_solvers(problem, make_plan(job.game, job.bounds, {}, States::kManyAsAxes));
+      ASSERT_EQ(solvers[0]->grid().plane_count(), 1U);
+      Job slow = job;
+      slow.engine = Engine::kReference;
+      EXPECT_EQ(FastRun(job, *solvers[0]).run().tally.digest, run_job(slow).tally.digest);
+    }
+  }
+}
+
 TEST(Cliffs, CostlyGuardsOfMovesAgreeWithTheReference) {
   std::size_t turn = 0;
   for (const char* const move : {
@@ -146,7 +210,7 @@ TEST(Loops, DivideAndRankAsTheReferenceDoes) {
          {Variant{}, {Play::kNormal, false, true}, {Play::kMisere, false, true}, {Play::kNormal, true, true}}) {
       for (const Bounds& bounds : {Bounds{{10, 10, 10}, {}}, Bounds{{}, 7}}) {
         const Job job = job_for(rules, bounds.total ? 5 : 3, bounds, variant);
-        EXPECT_THAT(expect_agrees_once(job, turn++).paths, HasSubstr("compiled loop"));
+        EXPECT_THAT(expect_agrees_once(job, turn++).paths, HasSubstr("loop over the moves"));
       }
     }
   }

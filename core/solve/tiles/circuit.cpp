@@ -14,7 +14,7 @@
 namespace bouton {
 namespace {
 
-constexpr std::size_t kMaxStreams = 100'000;
+constexpr std::size_t kMaxStreams = 1 << 21;
 constexpr double kMaxRingWords = 1e18;
 constexpr Int kMaxSlope = 8;
 
