@@ -51,12 +51,13 @@ class Inverter {
       inverse.source.emplace_back(source_[key]);
       if (std::abs(inverse.step[key]) > kLongestStep) throw NoPieces("a move has numbers that are too large");
     }
-    inverse.forgets_lane = sources_reading_lane() == 0 && !depends_on_lane();
+    inverse.forgets_lane = sources_reading_lane() == 0 && !depends_on(keys_ - 1);
     if (!frame_.sorts && !inverse.ray_key && index.packing() == CellIndex::Packing::kBox) {
       inverse.place.emplace(source_, index.strides());
       inverse.place_step = index.place(inverse.step);
       inverse.ignores_lane =
           !inverse.may_keep_row && index.strides().back() == 1 && inverse.step[keys_ - 1] == 0 && ignores_lane();
+      inverse.ignores_row = inverse.keeps_first_key && index.strides().back() == 1 && ignores_row(inverse.step);
     }
     if (piece_.amount && !piece_.amount->listed) {
       if (stride_[*innermost_] != 0) throw NoPieces("a move takes multiples of a pile that it changes");
@@ -108,15 +109,22 @@ class Inverter {
     return std::ranges::count_if(source_, [&](const Affine& key) { return key[keys_ - 1] != 0; });
   }
 
-  // Whether the target's last key has a say in which moves there are.
-  [[nodiscard]] bool depends_on_lane() const {
-    const std::size_t lane = keys_ - 1;
-    const auto is_given = [&](const Affine& form) { return form[lane] == 0 || implies(frame_.region, form); };
-    return is_tested(lane) || stride_[lane] != 0 || !std::ranges::all_of(system_, is_given);
+  // Whether this key of the target has a say in which moves there are.
+  [[nodiscard]] bool depends_on(std::size_t key) const {
+    const auto is_given = [&](const Affine& form) { return form[key] == 0 || implies(frame_.region, form); };
+    return is_tested(key) || stride_[key] != 0 || !std::ranges::all_of(system_, is_given);
+  }
+
+  [[nodiscard]] bool ignores_row(const Keys& step) const {
+    for (std::size_t key = 0; key + 1 < keys_; ++key) {
+      if (source_[key] != Affine::variable(key) || step[key] != 0 || source_.back()[key] != 0 || depends_on(key))
+        return false;
+    }
+    return keys_ > 1;
   }
 
   [[nodiscard]] bool ignores_lane() const {
-    return source_[keys_ - 1] == Affine::variable(keys_ - 1) && sources_reading_lane() == 1 && !depends_on_lane();
+    return source_[keys_ - 1] == Affine::variable(keys_ - 1) && sources_reading_lane() == 1 && !depends_on(keys_ - 1);
   }
 
   // Of a variable that changes nothing, it only matters whether it has a value.

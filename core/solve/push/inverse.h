@@ -46,6 +46,7 @@ struct Inverse {
   bool may_keep_row = true;   // all keys but the last
   bool ignores_lane = false;  // it neither reads nor changes the last key, so a whole row can be pushed at once
   bool forgets_lane = false;  // all cells of a row have the same sources, so one P-position speaks for all
+  bool ignores_row = false;   // it neither reads nor changes the other keys, so it marks the same lanes in every row
 
   // The innermost variable takes only the multiples of `stride`, or the values in a list.
   std::optional<SparseSum> stride;

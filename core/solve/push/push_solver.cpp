@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <bit>
 #include <set>
 
 #include "core/solve/push/push_cost.h"
@@ -95,6 +96,7 @@ class PushSolver final : public Solver {
       own_bits += static_cast<double>(ray_bits(plan_, key));
     // A slice's P-positions wait in a list. Few games have more than one in two.
     if (threads > 1 && marks_later_slices_) own_bits += 16 * static_cast<double>(slice_bits());
+    if (threads > 1 && plan_.frame.sorts) own_bits += 8.0 * Pusher::kBytesForLaterRuns;
     const double bits = static_cast<double>(table_words() * kWordBits + ray_bits(plan_, 0)) + threads * own_bits;
     return {bits / 8 + tiles_.memory(threads), seconds_};
   }
@@ -145,7 +147,7 @@ class PushSolver final : public Solver {
       const bool defers = solver_.threads_ > 1 && solver_.marks_later_slices_;
       turn.wait_for(keys.high + 1);
       pusher_.scan(marks, keys, defers);
-      if (defers) mark_later_slices(keys.high + 1, turn);
+      if (defers) mark_later_slices(slice, turn);
       turn.publish(Turn::kFinished);
       for (std::uint64_t own = walk_.first_tile_slice(keys.low); own < walk_.first_tile_slice(keys.high + 1); ++own)
         reader_.read_slice(own, marks, turn, sink);
@@ -153,16 +155,22 @@ class PushSolver final : public Solver {
     }
 
    private:
-    // Progress is the first key that a slice may still mark. Each pass goes through all its P-positions again, so there
-    // are few: one for the slices that the other threads take next, and up to one for each of those threads.
-    void mark_later_slices(Int first, Turn& turn) {
-      const Int others = std::min(solver_.threads_ - 1, 8);
-      const Int slices_left = (walk_.end_key() - first) / walk_.width();
-      for (Int slices = solver_.threads_ - 1; first < walk_.end_key(); slices = slices_left / others + 1) {
-        const Int end = std::min(first + slices * walk_.width(), walk_.end_key());
-        turn.wait_for(end);
-        pusher_.mark_later({first, end - 1});
-        turn.publish(first = end);
+    // Progress is the first key that a slice may still mark. Each pass goes through all its marks again, so there are
+    // few: one for the slices that the other threads take next, and about one for each of those threads. Multisets have
+    // no tiles to hand on meanwhile, so they need more passes to keep two threads busy. The passes of one slice and the
+    // next end in the same places, or each would wait for two of the other's.
+    void mark_later_slices(std::uint64_t slice, Turn& turn) {
+      const auto others = static_cast<std::uint64_t>(solver_.threads_ - 1);
+      const std::uint64_t passes = std::clamp<std::uint64_t>(others, solver_.plan_.frame.sorts ? 5 : 1, 8);
+      const std::uint64_t count = walk_.scan_count();
+      const std::uint64_t length = std::bit_ceil((count - slice) / passes + 1);
+      for (std::uint64_t first = slice + 1, end = std::min(first + others, count); first < count;) {
+        const Interval keys{walk_.keys_of(first).low, walk_.keys_of(end - 1).high};
+        turn.wait_for(keys.high + 1);
+        pusher_.mark_later(keys);
+        turn.publish(keys.high + 1);
+        first = end;
+        if (first < count) end = count - (count - first - 1) / length * length;
       }
     }
 

@@ -1,6 +1,7 @@
 #include "core/solve/push/pusher.h"
 
 #include <bit>
+#include <cassert>
 
 #include "core/base/pulse.h"
 #include "core/solve/push/bit_strings.h"
@@ -10,6 +11,7 @@ namespace {
 
 constexpr int kRecentRunBits = 12;
 constexpr Int kLongRun = 16;
+constexpr Int kLongestMarkedRow = 2048;  // its LaneMarks take up to 256 KB
 
 // Those i of `range` for which first + i * step is in the window.
 Interval clip(Interval range, Int first, Int step, Interval window) {
@@ -96,12 +98,14 @@ Pusher::Pusher(const PushPlan& plan, const AmountLists& lists, Play play, Word* 
   for (const Term term : plan.region->linear.is_position) position_tests_.push_back(test_of(term));
   for (const Inverse& inverse : plan.inverses) {
     for (const std::size_t plane : inverse.target_planes) {
-      if (inverse.may_keep_row) row_inverses_[plane].push_back(run_tests_.size());
+      const bool is_by_lane = inverse.ignores_row && index_.size(keys_ - 1) <= kLongestMarkedRow;
+      if (inverse.may_keep_row) (is_by_lane ? lane_inverses_ : row_inverses_[plane]).push_back(run_tests_.size());
     }
     dense_lists_.push_back(dense_marks(inverse, lists[run_tests_.size()]));
     run_tests_.push_back(test_of(inverse.run_test.term));
     values_.resize(std::max(values_.size(), inverse.variable_count));
   }
+  if (!lane_inverses_.empty()) lane_marks_.resize(index_.size(keys_ - 1));
   has_doubt_ = is_misere_ || std::ranges::any_of(position_tests_, [](const auto& test) { return test.has_value(); });
   rays_[0] = {{}, first_rays, ray_bits(plan, 0)};
   for (std::size_t key = 1; key < keys_; ++key) {
@@ -131,17 +135,36 @@ inline void Pusher::mark_keys(std::size_t inverse, const CellRun& run) {
   index_.for_each_place(run, 0, [=](std::uint64_t place) { set_bit(words, place + shift); });
 }
 
+inline void Pusher::mark_in_window(std::size_t inverse, const CellRun& run) {
+  const Interval whole{0, run.count - 1};
+  const Interval kept = clip(whole, run.first[0], run.step[0], window_);
+  if (kept == whole) return mark_keys(inverse, run);
+  if (keeps_runs_) keep_for_later(inverse, run);
+  if (kept.low > kept.high) return;
+  CellRun part;
+  part.count = kept.high - kept.low + 1;
+  for (std::size_t key = 0; key < keys_; ++key)
+    part.first[key] = run.first[key] + kept.low * (part.step[key] = run.step[key]);
+  mark_keys(inverse, part);
+}
+
+void Pusher::keep_for_later(std::size_t inverse, const CellRun& run) {
+  const std::size_t size = later_runs_.size();
+  if ((size + 2 + 2 * keys_) * sizeof(Int) > kBytesForLaterRuns) {
+    keeps_runs_ = false;
+    return later_runs_.resize(runs_before_row_);
+  }
+  later_runs_.push_back(static_cast<Int>(inverse));
+  later_runs_.push_back(run.count);
+  for (std::size_t key = 0; key < keys_; ++key) {
+    later_runs_.push_back(run.first[key]);
+    later_runs_.push_back(run.step[key]);
+  }
+}
+
 inline void Pusher::mark(std::size_t inverse, CellRun& run) {
   const auto mark_part = [&](const CellRun& keys) {
-    const Interval whole{0, keys.count - 1};
-    const Interval kept = defers_ ? clip(whole, keys.first[0], keys.step[0], window_) : whole;
-    if (kept == whole) return mark_keys(inverse, keys);
-    if (kept.low > kept.high) return;
-    CellRun part;
-    part.count = kept.high - kept.low + 1;
-    for (std::size_t key = 0; key < keys_; ++key)
-      part.first[key] = keys.first[key] + kept.low * (part.step[key] = keys.step[key]);
-    mark_keys(inverse, part);
+    defers_ ? mark_in_window(inverse, keys) : mark_keys(inverse, keys);
   };
   plan_.frame.sorts ? index_.for_each_sorted(run, mark_part) : mark_part(run);
 }
@@ -263,9 +286,7 @@ void Pusher::push_row(std::span<const std::uint32_t> found, bool is_deferred) {
     }
     const auto mark_rows = [&](std::uint64_t bit, std::uint64_t step, Int count) {
       pulse(count);
-      for (; count > 0; --count, bit += step)
-        or_into(marks_.words, bit, width,
-                [row = found_bits_.data()](std::uint64_t done) { return load_bits(row, done); });
+      for (; count > 0; --count, bit += step) or_bits(marks_.words, bit, width, found_bits_.data(), 0);
     };
     values_[keys_ - 1] = first_lane_ + found.front();
     own.loops.for_each_run(values_.data(), [&](Interval range) {
@@ -290,6 +311,29 @@ bool Pusher::is_p(std::size_t plane, std::uint64_t bit) {
   return false;
 }
 
+void Pusher::find_lane_marks(LaneMarks& marks, std::uint64_t first_bit) {
+  marks.bits.resize(words_for(index_.size(keys_ - 1) - values_[keys_ - 1]) + 1);
+  const auto mark_run = [&](std::uint64_t bit, std::uint64_t step, Int count) {
+    for (; count > 0; --count, bit += step) {
+      assert(bit >= first_bit);  // every move leads to an earlier cell
+      set_bit(marks.bits.data(), bit - first_bit);
+      marks.count = std::max(marks.count, bit - first_bit + 1);
+    }
+  };
+  for (const std::size_t inverse : lane_inverses_) {
+    plan_.inverses[inverse].loops.for_each_run(values_.data(), [&](Interval range) {
+      if (passes_test(inverse)) for_each_place(inverse, range, mark_run);
+    });
+  }
+}
+
+// For the P-position in hand, which has this bit.
+inline void Pusher::mark_lanes(std::uint64_t bit) {
+  LaneMarks& marks = lane_marks_[values_[keys_ - 1]];
+  if (marks.bits.empty()) find_lane_marks(marks, bit + 1);
+  if (marks.count > 0) or_bits(marks_.words, bit + 1, marks.count, marks.bits.data(), 0);
+}
+
 void Pusher::scan_row(std::uint64_t place, Interval range) {
   constexpr Int kLongestStretch = 1 << 16;
   for (first_lane_ = range.low; first_lane_ <= range.high; first_lane_ += kLongestStretch) {
@@ -305,16 +349,22 @@ void Pusher::scan_row(std::uint64_t place, Interval range) {
       values_[keys_ - 1] = first_lane_ + static_cast<Int>(planes_ == 1 ? own : own / planes_);
       if (has_doubt_ && !is_p(plane, origin + own)) continue;
       found_.push_back(own);
+      if (!lane_marks_.empty()) mark_lanes(origin + own);
       for (const std::size_t inverse : row_inverses_[plane]) push(inverse);
     }
     if (found_.empty()) continue;
     push_row(found_, false);
-    if (!defers_) continue;
-    values_[keys_ - 1] = first_lane_;
-    for (std::size_t key = 0; key < keys_; ++key) deferred_.push_back(static_cast<std::uint32_t>(values_[key]));
-    deferred_.push_back(static_cast<std::uint32_t>(found_.size()));
-    deferred_.insert(deferred_.end(), found_.begin(), found_.end());
+    if (defers_) defer_row();
   }
+}
+
+void Pusher::defer_row() {
+  runs_before_row_ = later_runs_.size();
+  if (keeps_runs_) return;
+  values_[keys_ - 1] = first_lane_;
+  for (std::size_t key = 0; key < keys_; ++key) deferred_.push_back(static_cast<std::uint32_t>(values_[key]));
+  deferred_.push_back(static_cast<std::uint32_t>(found_.size()));
+  deferred_.insert(deferred_.end(), found_.begin(), found_.end());
 }
 
 void Pusher::scan_block(std::size_t key, std::uint64_t place, Interval range) {
@@ -326,10 +376,9 @@ void Pusher::scan_block(std::size_t key, std::uint64_t place, Interval range) {
     values_[key] = value;
     const std::uint64_t block = place + index_.part(key, value);
     // A ray that starts in this block is not in it yet, and so reaches only the later ones.
-    if (rays.used_bits > 0) {
-      or_into(marks_.words, block - marks_.first_bit, std::min(rays.used_bits, index_.block_bits(key, value)),
-              [words = rays.words](std::uint64_t done) { return load_bits(words, done); });
-    }
+    if (rays.used_bits > 0)
+      or_bits(marks_.words, block - marks_.first_bit, std::min(rays.used_bits, index_.block_bits(key, value)),
+              rays.words, 0);
     const Interval inner = plan_.scan.levels()[key + 1].range(values_.data());
     if (inner.low <= inner.high) scan_block(key + 1, block, inner);
   }
@@ -340,6 +389,10 @@ void Pusher::scan(Marks marks, Interval keys, bool defers) {
   window_ = keys;
   defers_ = defers;
   deferred_.clear();
+  // Only among multisets does the scan make every run, to find those that reach its own slice.
+  keeps_runs_ = defers && plan_.frame.sorts;
+  later_runs_.clear();
+  runs_before_row_ = 0;
   if (!plan_.scan.may_enter(values_.data())) return;
   const Interval all = plan_.scan.levels()[0].range(values_.data());
   scan_block(0, 0, {std::max(all.low, keys.low), std::min(all.high, keys.high)});
@@ -347,6 +400,18 @@ void Pusher::scan(Marks marks, Interval keys, bool defers) {
 
 void Pusher::mark_later(Interval keys) {
   window_ = keys;
+  keeps_runs_ = false;
+  CellRun run;
+  for (auto next = later_runs_.begin(); next != later_runs_.end(); next += 2 + 2 * static_cast<Int>(keys_)) {
+    const Int last = next[2] + (next[1] - 1) * next[3];
+    if (std::max(next[2], last) < keys.low || std::min(next[2], last) > keys.high) continue;
+    run.count = next[1];
+    for (Int key = 0; std::cmp_less(key, keys_); ++key) {
+      run.first[key] = next[2 + 2 * key];
+      run.step[key] = next[3 + 2 * key];
+    }
+    mark_in_window(next[0], run);
+  }
   for (auto next = deferred_.begin(); next != deferred_.end();) {
     for (std::size_t key = 0; key < keys_; ++key) values_[key] = *next++;
     first_lane_ = values_[keys_ - 1];

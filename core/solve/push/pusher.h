@@ -24,6 +24,8 @@ struct Marks {
 // Each thread needs its own.
 class Pusher {
  public:
+  static constexpr std::size_t kBytesForLaterRuns = 4 << 20;
+
   // `first_rays` holds the rays along the first key, without that key. Threads must take turns to scan.
   Pusher(const PushPlan& plan, const AmountLists& lists, Play play, Word* first_rays);
 
@@ -47,8 +49,16 @@ class Pusher {
     bool operator==(const MarkedRun&) const = default;
   };
 
+  // What a P-position in one lane marks in its row, by the inverses that ignore the row.
+  struct LaneMarks {
+    std::vector<Word> bits;  // from the next lane on
+    std::uint64_t count = 0;
+  };
+
   void scan_block(std::size_t key, std::uint64_t place, Interval range);
   void scan_row(std::uint64_t place, Interval range);
+  void mark_lanes(std::uint64_t bit);
+  void find_lane_marks(LaneMarks& marks, std::uint64_t first_bit);
   bool is_p(std::size_t plane, std::uint64_t bit);
   void push_row(std::span<const std::uint32_t> found, bool is_deferred);
   void push(std::size_t inverse);
@@ -61,6 +71,9 @@ class Pusher {
   template <class Visit>
   void for_each_listed(std::size_t inverse, Interval range, const Visit& visit) const;
   void mark(std::size_t inverse, CellRun& run);
+  void mark_in_window(std::size_t inverse, const CellRun& run);
+  void keep_for_later(std::size_t inverse, const CellRun& run);
+  void defer_row();
   void mark_keys(std::size_t inverse, const CellRun& run);
   void mark_ray(const Inverse& inverse, const CellRun& run);
   bool was_marked(const MarkedRun& run);
@@ -78,6 +91,8 @@ class Pusher {
   std::vector<std::optional<Formula>> run_tests_;
   std::vector<std::vector<std::size_t>> row_inverses_;  // into each plane: those that may mark the row in hand
   std::vector<std::vector<Word>> dense_lists_;  // for each inverse: its marks as bits, if they lie close together
+  std::vector<std::size_t> lane_inverses_;      // those that `lane_marks_` stands for
+  std::vector<LaneMarks> lane_marks_;
   std::vector<Rays> rays_;
   std::vector<MarkedRun> recent_;
 
@@ -89,6 +104,10 @@ class Pusher {
   std::vector<std::uint32_t> found_;  // the P-positions of the row in hand, as bits from its first lane on
   std::vector<Word> found_bits_;
   std::vector<std::uint32_t> deferred_;  // for each row: its keys with its first lane, a count, and that many of those
+  // Sorting a run costs more than marking a part of it, so the runs of the first rows are kept, and not their cells.
+  bool keeps_runs_ = false;
+  std::vector<Int> later_runs_;  // for each: its inverse, its count, and the first value and the step of each key
+  std::size_t runs_before_row_ = 0;
   Position position_;
 };
 
