@@ -54,6 +54,8 @@ class MoveLoops {
   [[nodiscard]] const Program& program() const { return program_; }
   [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
   [[nodiscard]] const Leaf& leaf(const Step& step) const { return leaves_[step.at]; }
+  // Unless `only_positions`, there is a leaf for each landing of each family, in order.
+  [[nodiscard]] std::size_t number_of(const Leaf& leaf) const { return &leaf - leaves_.data(); }
 
   // The slots to fill before a run, each with its register.
   [[nodiscard]] const std::vector<std::pair<int, Register>>& inputs() const { return inputs_; }

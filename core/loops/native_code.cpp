@@ -348,7 +348,7 @@ class Assembler final : public NativeCode, private Xbyak::CodeGenerator {
   }
 
   [[nodiscard]] bool asks_for_places() const {
-    return plane_stride_ == 0 && (goal_ == Goal::kFindP || goal_ == Goal::kSeeValues);
+    return plane_stride_ == 0 && (goal_ == Goal::kFindP || goal_ == Goal::kSeeValues || goal_ == Goal::kHandOver);
   }
 
   void visit(const MoveLoops::Leaf& leaf, bool has_operand) {
@@ -361,7 +361,8 @@ class Assembler final : public NativeCode, private Xbyak::CodeGenerator {
     if (goal_ == Goal::kFindOption) return jmp(stopped_);
     for (std::size_t nth = 0; nth < leaf.planes.size(); ++nth) {
       if (asks_for_places()) ask_for_place(leaf, nth);
-      goal_ == Goal::kFindP ? test_for_p(leaf.planes[nth]) : see_value(leaf.planes[nth]);
+      if (goal_ == Goal::kFindP) test_for_p(leaf.planes[nth]);
+      if (goal_ == Goal::kSeeValues) see_value(leaf.planes[nth]);
     }
   }
 

@@ -16,6 +16,7 @@ enum class Goal {
   kFindOption,  // stop at any option
   kSeeValues,   // note the 32-bit Grundy value of each option
   kPlaceAll,    // only make sure that each option has a place
+  kHandOver,    // only call OptionPlaces::index_at for each
 };
 
 struct TableForm {

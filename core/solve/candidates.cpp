@@ -14,9 +14,7 @@ namespace {
 bool is_worth_pushing(Solver& pulling) {
   constexpr double kSecondsOfReasoning = 0.05;
   constexpr double kLeastSecondsForCell = 5e-10;  // that pushing can be expected to beat
-  const Layout& layout = pulling.grid().layout();
-  const double cells = count_layout_cells(layout) * static_cast<double>(layout.planes.size());
-  return pulling.cost(1).seconds > std::max(kSecondsOfReasoning, cells * kLeastSecondsForCell);
+  return pulling.cost(1).seconds > std::max(kSecondsOfReasoning, region_of(pulling) * kLeastSecondsForCell);
 }
 
 // By move.
@@ -34,11 +32,6 @@ std::map<std::size_t, std::string> causes_of_loops(const Plan& plan) {
   return causes;
 }
 
-// A solver may have a way of its own for a move with no shape.
-bool is_slow_path(const std::string& path) {
-  return path.find("loop over the moves") != std::string::npos || path.find("first winning move") != std::string::npos;
-}
-
 }  // namespace
 
 Candidates find_candidates(const Problem& problem, bool tries_all) {
@@ -49,9 +42,8 @@ Candidates find_candidates(const Problem& problem, bool tries_all) {
     Plan plan = make_plan(problem.game, problem.bounds, problem.known_moves);
     const std::map<std::size_t, std::string> causes = causes_of_loops(plan);
     solvers = pulling_solvers(problem, std::move(plan));
-    const std::vector<std::string> paths = solvers[0]->paths();
     for (const auto& [move, cause] : causes) {
-      if (is_slow_path(paths[move])) found.slow_causes.push_back(cause);
+      if (solvers[0]->loops_over(move)) found.slow_causes.push_back(cause);
     }
     tries_all |= is_worth_pushing(*solvers[0]);
   } catch (const NoFastPath&) {

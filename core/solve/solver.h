@@ -36,6 +36,7 @@ struct Cut {
   bool joins_short_rows = true;
   bool prefers_lines = false;       // to streams, whatever they cost
   bool allows_large_tiles = false;  // for a solver that does not pass over a tile again and again
+  bool prefers_row_pull = false;    // to loops for each cell, whatever it costs
 };
 
 // How the cells of a layout are cut into slices and tiles. It does not depend on threads or the instruction set.
@@ -103,6 +104,8 @@ class Solver {
   [[nodiscard]] virtual const Walk& walk() const = 0;
   [[nodiscard]] virtual std::string name() const = 0;
   [[nodiscard]] virtual std::vector<std::string> paths() const = 0;  // for each move statement
+  // Whether some cells go through the options of that statement one by one.
+  [[nodiscard]] virtual bool loops_over(std::size_t /*move*/) const { return false; }
   [[nodiscard]] virtual Cost cost(int threads) const = 0;
   [[nodiscard]] virtual bool may_give_up() const = 0;  // whether a worker can throw NoFastPath
 
@@ -123,5 +126,11 @@ class Solver {
   // checkpoint would be resumed wrongly.
   [[nodiscard]] virtual std::string signature() const = 0;
 };
+
+// How many entries the solver's layout has room for.
+inline double region_of(Solver& solver) {
+  const Layout& layout = solver.grid().layout();
+  return count_layout_cells(layout) * static_cast<double>(layout.planes.size());
+}
 
 }  // namespace bouton

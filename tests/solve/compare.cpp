@@ -88,8 +88,8 @@ std::string expect_job_agrees(Job job, const Expected& expected) {
   return result->solver == "reference" ? "reference" : fmt::format("{}", fmt::join(result->paths, "; "));
 }
 
-// Cuts and thread counts take turns. Returns whether the layout was sheared.
-bool expect_turn_agrees(Job job, const Expected& expected, std::size_t turn, bool prefers_lines = false) {
+// Cuts and thread counts take turns. Returns the paths that it took, and whether the layout was sheared.
+Coverage expect_turn_agrees(Job job, const Expected& expected, std::size_t turn, bool prefers_lines = false) {
   if (!prefers_lines && !job.game.sorted && (job.grundy || job.game.piles == 1))
     expect_turn_agrees(job, expected, turn, true);
   constexpr std::array kThreads{1, 2, 7};
@@ -97,18 +97,19 @@ bool expect_turn_agrees(Job job, const Expected& expected, std::size_t turn, boo
       {{0, 0, true}, {1, 0, false}, {99, 0, false}, {2, 2, true}, {0, 0, false}, {99, 2, false}}};
   Problem problem{job.game, job.bounds, job.play, job.grundy, {}, nullptr, cuts[turn % cuts.size()]};
   problem.cut.prefers_lines = prefers_lines;
+  problem.cut.prefers_row_pull = turn % 11 > 2;
   job.threads = kThreads[(turn + turn / cuts.size()) % kThreads.size()];
   SCOPED_TRACE(fmt::format("{}, cut {}, {} threads", instruction_set(), turn % cuts.size(), job.threads));
   try {
     const std::unique_ptr<Solver> solver = make_solver(problem);
     SCOPED_TRACE(solver->name());
-    if (FastRun(job, *solver).estimate().memory > static_cast<double>(job.memory)) return false;
+    if (FastRun(job, *solver).estimate().memory > static_cast<double>(job.memory)) return {};
     expect_entries(job, entries_of(*solver, job), expected.entries);
     expect_tally(job, expected, [&] { return FastRun(job, *solver).run(); });
     job.threads = std::min(job.threads, 2);
     if (!solver->may_give_up() && !prefers_lines && turn % 3 == 2)
       expect_entries(job, shared_entries_of(problem, job, 2 + static_cast<int>((turn + 1) % 4)), expected.entries);
-    return !solver->grid().layout().shear.empty();
+    return {fmt::format("{}", fmt::join(solver->paths(), "; ")), !solver->grid().layout().shear.empty()};
   } catch (const NoFastPath&) {
     // The whole job plans again, or falls back.
     expect_entries(job, streamed_entries(job, std::nullopt), expected.entries);
@@ -117,7 +118,7 @@ bool expect_turn_agrees(Job job, const Expected& expected, std::size_t turn, boo
   } catch (const NoAddressSpace&) {
     // Here all processes map a sparse table in one address space. The whole job has been compared.
   }
-  return false;
+  return {};
 }
 
 void expect_filter_agrees(const Job& job, const Expected& expected) {
@@ -203,16 +204,19 @@ Job job_for(const std::string& rules, int piles, const Bounds& bounds, Variant v
   return job;
 }
 
-void expect_cut_agrees(Job job, Cut cut) {
+std::string expect_cut_agrees(Job job, Cut cut) {
   const Expected expected = expected_of(job);
-  ASSERT_EQ(expected.error, Expected::Error::kNone);
+  EXPECT_EQ(expected.error, Expected::Error::kNone);
+  std::string paths;
   for_each_instruction_set([&] {
     job.threads = job.threads == 7 ? 1 : 7;
     SCOPED_TRACE(fmt::format("{}, {} threads", instruction_set(), job.threads));
     const auto solver = make_solver({job.game, job.bounds, job.play, job.grundy, {}, nullptr, cut});
     expect_entries(job, entries_of(*solver, job), expected.entries);
     expect_tally(job, expected, [&] { return FastRun(job, *solver).run(); });
+    paths = fmt::format("{}", fmt::join(solver->paths(), "; "));
   });
+  return paths;
 }
 
 std::string expect_fast_agrees(const Job& job) {
@@ -254,7 +258,11 @@ Coverage expect_agrees_once(const Job& job, std::size_t turn) {
   on_one_instruction_set(turn / 7, [&] { coverage.pushes = expect_pushes_agree(job, expected, turn); });
   if (coverage.paths == "reference") return coverage;
   // Five and seven share no factor with the counts of cuts and threads.
-  on_one_instruction_set(turn / 7, [&] { coverage.is_sheared = expect_turn_agrees(job, expected, turn); });
+  on_one_instruction_set(turn / 7, [&] {
+    const Coverage own = expect_turn_agrees(job, expected, turn);
+    coverage.is_sheared = own.is_sheared;
+    coverage.pulls_rows = own.paths.find("whole row") != std::string::npos;
+  });
   if (turn % 5 == 0) expect_filter_agrees(job, expected);
   coverage.leaves_bounds = !expected.beyond.empty();
   if (coverage.leaves_bounds) expect_stored_table_is_closed(job, expected);

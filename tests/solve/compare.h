@@ -25,8 +25,8 @@ std::string expect_fast_agrees(const Job& job);
 // The same, and it is a failure if the fast solver did not run.
 void expect_runs_fast(const Job& job);
 
-// The same for one cut, on every instruction set, for a path that only this cut reaches.
-void expect_cut_agrees(Job job, Cut cut = {});
+// The same for one cut, on every instruction set, for a path that only this cut reaches. Returns the paths.
+std::string expect_cut_agrees(Job job, Cut cut = {});
 
 // The same for each way to push from the P-positions, stored and not. Returns their names in <>, with their paths.
 std::string expect_push_agrees(const Job& job);
@@ -37,6 +37,7 @@ struct Coverage {
   bool is_sheared = false;
   bool leaves_bounds = false;
   std::string pushes{};  // as expect_push_agrees returns them
+  bool pulls_rows = false;
 };
 
 // A cheap comparison, for when there are many jobs: `turn` picks one cut, thread count and instruction set, and whether

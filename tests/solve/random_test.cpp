@@ -49,6 +49,7 @@ std::vector<Kind> kinds() {
         {"strided ray", 1},
         {"window", 1},
         {"compiled loop", 10},
+        {"row pull", 4},
         {"push", 10}}},
       {"Sorted",
        13,
@@ -101,6 +102,7 @@ Coverage compare_seed(const Kind& kind, std::uint64_t seed) {
 bool has_tested(const Coverage& coverage, const std::string& thing) {
   if (thing == "fast") return coverage.paths != "reference" && coverage.paths != "error";
   if (thing == "push") return !coverage.pushes.empty();
+  if (thing == "row pull") return coverage.pulls_rows;
   if (thing == "sheared") return coverage.is_sheared;
   if (thing == "beyond the bounds") return coverage.leaves_bounds;
   return coverage.paths.find(thing) != std::string::npos;

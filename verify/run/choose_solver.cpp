@@ -90,11 +90,6 @@ Candidates candidates_for(const Job& job, const Setbacks& setbacks) {
   return found;
 }
 
-double region_of(Solver& solver) {
-  const Layout& layout = solver.grid().layout();
-  return count_layout_cells(layout) * static_cast<double>(layout.planes.size());
-}
-
 // A search visits only what play reaches, and a region that is sure to hold all that can be far larger.
 bool is_search_quicker(const Job& job, Solver& solver, const JobEstimate& fast) {
   constexpr double kLeastSeconds = 0.1;

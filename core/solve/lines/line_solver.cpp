@@ -11,6 +11,12 @@
 
 namespace bouton {
 
+bool LineSolver::loops_over(std::size_t move) const {
+  return std::ranges::any_of(moves.planes, [&](const PlaneMoves& plane) {
+    return std::ranges::find(plane.loops, move, &PlannedFamily::move) != plane.loops.end();
+  });
+}
+
 std::string LineSolver::describe_lines() const {
   std::string text = fmt::format("tiles of {} cells; targets in planes", rows.framing().full.width);
   for (const Targets& targets : moves.targets) text += fmt::format(" {}", targets.plane);

@@ -23,6 +23,7 @@ class LineSolver : public Solver {
   [[nodiscard]] const Walk& walk() const override { return rows; }
   [[nodiscard]] std::string name() const override { return "lines"; }
   [[nodiscard]] std::vector<std::string> paths() const override { return moves.paths; }
+  [[nodiscard]] bool loops_over(std::size_t move) const override;
   [[nodiscard]] bool may_give_up() const override { return moves.has_loops || validity.may_fail(); }
 
   // What the frontier's arrays stand for.

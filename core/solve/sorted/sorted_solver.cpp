@@ -48,6 +48,11 @@ class SortedSolver final : public Solver {
         plan_, [&](const PlannedFamily& planned) { return is_along_lines(planned); },
         [&](const PlannedFamily& planned) { return stepped_.contains(&planned) ? "step, a block at a time" : ""; });
   }
+  [[nodiscard]] bool loops_over(std::size_t move) const override {
+    return std::ranges::any_of(plan_.families, [&](const PlannedFamily& planned) {
+      return planned.move == move && !is_along_lines(planned) && !stepped_.contains(&planned);
+    });
+  }
 
   [[nodiscard]] Cost cost(int threads) const override {
     const BlockWalk& walk = shared_.walk;

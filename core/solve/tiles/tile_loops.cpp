@@ -7,25 +7,24 @@
 namespace bouton {
 namespace {
 
-// A step along the axis, in entries of the table.
-Int index_stride(const Tiling& tiling, std::size_t axis) {
-  const auto tile_entries = static_cast<Int>(tiling.layout().planes.size() * tiling.tile_words() * kWordBits);
-  return tiling.stride(axis) * (axis < tiling.outer_axes() ? tile_entries : 1);
-}
-
 Lookup lookup_of(Grid& grid, const Tiling& tiling, const Family& family, bool is_serial) {
   Terms& terms = grid.terms();
   const std::vector<Term> target = grid.coordinates_of(family.target);
   std::vector<Term> placed;
   Linear index = terms.linear_of(own_index(terms));
   for (std::size_t axis = 0; axis < target.size(); ++axis) {
-    add_to(index, terms.linear_of(target[axis]), index_stride(tiling, axis));
-    add_to(index, terms.linear_of(grid.coordinates()[axis]), -index_stride(tiling, axis));
+    add_to(index, terms.linear_of(target[axis]), tiling.table_stride(axis));
+    add_to(index, terms.linear_of(grid.coordinates()[axis]), -tiling.table_stride(axis));
     if (!is_serial) placed.push_back(terms.less_equal(target[axis], grid.coordinates()[axis]));
   }
   // Lowering piles keeps a cell in the region, since no weight is negative. A state's axis makes the loops serial.
   if (is_serial || !grid.layout().shear.empty()) placed.push_back(grid.in_region(target));
   return {terms.all(std::move(placed)), {terms.sum(index)}};
+}
+
+TableForm form_of(Grid& grid, const Tiling& tiling, bool is_serial) {
+  return {[&grid, &tiling, is_serial](const Family& family) { return lookup_of(grid, tiling, family, is_serial); },
+          tiling.tile_words() * kWordBits};
 }
 
 }  // namespace
@@ -50,8 +49,7 @@ TileLoops make_tile_loops(Plan& plan, const Tiling& tiling, Play play, bool grun
     return !grundy && !planned.shapes && planned.family && is_row_search(grid, tiling, *planned.family);
   };
   loops.is_serial |= std::any_of(plan.families.begin(), plan.families.end(), is_by_rows);
-  const TableForm form{[&](const Family& family) { return lookup_of(grid, tiling, family, loops.is_serial); },
-                       tiling.tile_words() * kWordBits};
+  const TableForm form = form_of(grid, tiling, loops.is_serial);
   for (const PlannedFamily& planned : plan.families) {
     if (is_by_rows(planned))
       loops.planes[planned.plane].row_searches.emplace_back(grid, PlannedFamilies{&planned}, Goal::kFindP, form);
@@ -64,6 +62,33 @@ TileLoops make_tile_loops(Plan& plan, const Tiling& tiling, Play play, bool grun
     if (loops.is_misere) loops.planes[plane].find_option.emplace(grid, all[plane], Goal::kFindOption, form);
   }
   return loops;
+}
+
+void add_row_pulls(TileLoops& loops, Plan& plan, const Tiling& tiling, const std::set<const PlannedFamily*>& pulled) {
+  Grid& grid = *plan.grid;
+  const TableForm form = form_of(grid, tiling, loops.is_serial);
+  const auto all = families_by_plane(plan, [&](const PlannedFamily& planned) {
+    return !planned.shapes && !(planned.family && is_row_search(grid, tiling, *planned.family));
+  });
+  for (std::size_t plane = 0; plane < all.size(); ++plane) {
+    PlannedFamilies by_row;
+    PlannedFamilies by_cell;
+    PlannedFamilies in_row;
+    std::deque<PlannedFamily> staying;
+    for (const PlannedFamily* planned : all[plane]) {
+      (pulled.contains(planned) ? by_row : by_cell).push_back(planned);
+      in_row.push_back(planned);
+      if (!pulled.contains(planned)) continue;
+      Family& family = staying.emplace_back(*planned).family.value();
+      family.guard = grid.terms().all({family.guard, row_move_of(grid, tiling, family).value().stays});
+      in_row.back() = &staying.back();
+    }
+    if (by_row.empty()) continue;
+    PlaneLoops& own = loops.planes[plane];
+    own.pull.emplace(grid, tiling, by_row, form, loops.is_serial);
+    own.unpulled.emplace(grid, by_cell, Goal::kFindP, form);
+    own.in_row.emplace(grid, in_row, Goal::kFindP, form);
+  }
 }
 
 TileJudge::TileJudge(const TileLoops& loops, const Grid& grid, const Tiling& tiling, const TileCursor& cursor,
@@ -81,6 +106,11 @@ TileJudge::TileJudge(const TileLoops& loops, const Grid& grid, const Tiling& til
   OptionPlaces& places = *this;
   for (const PlaneLoops& plane : loops.planes) {
     Drivers& own = drivers_.emplace_back(Drivers{{*plane.search, machine, places, table}});
+    if (plane.pull) {
+      own.pulling = std::make_unique<Pulling>(*plane.pull, cursor, machine, static_cast<const Word*>(table),
+                                              LoopDriver(*plane.unpulled, machine, places, table),
+                                              LoopDriver(*plane.in_row, machine, places, table));
+    }
     if (plane.find_option) own.find_option.emplace(*plane.find_option, machine, places);
     for (const TableSearch& search : plane.row_searches) own.row_searches.emplace_back(search, machine, places, table);
   }
@@ -93,6 +123,9 @@ void TileJudge::start_tile(Turn& turn, std::optional<std::uint64_t> word_progres
   valid_ = valid;
   has_no_shaped_move_ = has_no_shaped_move;
   first_index_ = cursor_.tile() * drivers_.size() * plane_bits_;
+  for (Drivers& own : drivers_) {
+    if (own.pulling) own.pulling->open.clear();
+  }
   std::copy(cursor_.outer().begin(), cursor_.outer().end(), coordinates_.begin());
 }
 
@@ -119,7 +152,7 @@ std::uint64_t TileJudge::index_of(const Position& source, const Position& option
   if (!plane || !is_in_region(grid_.layout(), coordinates)) throw unplanned();
   std::uint64_t index = 0;
   for (std::size_t axis = 0; axis < coordinates.size(); ++axis) {
-    index += coordinates[axis] * index_stride(tiling_, axis);
+    index += coordinates[axis] * tiling_.table_stride(axis);
     if (coordinates[axis] > coordinates_[axis]) turn_->wait_for(Turn::kFinished);
   }
   if (index >= index_) throw unplanned();
@@ -157,6 +190,31 @@ std::size_t TileJudge::first_won_lane(std::size_t plane, std::size_t row) {
   return is_all_won ? 0 : first_winning;
 }
 
+Word TileJudge::won_cells(std::size_t plane, std::size_t row, std::size_t word, const Word* allowed,
+                          const Word* marked) {
+  Drivers& own = drivers_[plane];
+  if (!own.pulling) return 0;
+  Pulling& pulling = *own.pulling;
+  const std::size_t row_word = row * row_bits_ / kWordBits;
+  const std::uint64_t first_word = first_index_ / kWordBits + row_word;
+  if (const std::uint64_t at = first_word + word - pulling.first_word; at < pulling.open.size())
+    return ~pulling.open[at];
+
+  const std::size_t first = word - word % pulling.puller.stretch_words();
+  const std::size_t end = std::min(first + pulling.puller.stretch_words(), cursor_.extent().words);
+  pulling.first_word = first_word + first;
+  pulling.open.assign(end - first, 0);
+  for (std::size_t at = row_word + word; at < row_word + end; ++at)
+    pulling.open[at - row_word - first] = allowed[at] & (marked != nullptr ? ~marked[at] : kAllOnes);
+  if (word_progress_) turn_->wait_for(*word_progress_ + row_word + end);
+  go_to({plane, row, 0});
+  const RowPuller::Left left = pulling.puller.pull({row * row_bits_, index_}, first, pulling.open, coordinates_);
+  pulling.rest = left == RowPuller::Left::kNothing      ? &pulling.unpulled
+                 : left == RowPuller::Left::kMovesInRow ? &pulling.in_row
+                                                        : &own.search;
+  return ~pulling.open[word - first];
+}
+
 bool TileJudge::wins(std::size_t plane, std::size_t row, std::size_t lane) {
   pulse();  // One cell may have a billion options.
   const Cell cell{plane, row, lane};
@@ -164,7 +222,7 @@ bool TileJudge::wins(std::size_t plane, std::size_t row, std::size_t lane) {
   go_to(cell);
   const auto wins_by = [&](LoopDriver& driver) { return driver.finds(coordinates_, index_); };
   if (own.is_row_unsure && std::ranges::any_of(own.row_searches, wins_by)) return true;
-  if (own.search.finds(coordinates_, index_)) return true;
+  if (wins_by(own.pulling ? *own.pulling->rest : own.search)) return true;
   return loops_.is_misere && has_bit(has_no_shaped_move_[plane], bit_of(cell)) &&
          !own.find_option->finds(coordinates_, index_);
 }

@@ -4,11 +4,14 @@
 
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
 #include "core/loops/table_search.h"
+#include "core/solve/tiles/row_pull.h"
 #include "core/solve/tiles/tiling.h"
 #include "core/solve/tiles/word_sweep.h"
 
@@ -19,6 +22,10 @@ struct PlaneLoops {
   std::optional<TableSearch> find_option;  // in misère play
   // Each is a family in which the innermost axis only bounds the binder. Its first winning move settles a whole row.
   std::deque<TableSearch> row_searches;
+  // If some families of `search` are pulled: the others, and those with the pulled moves that stay in the row.
+  std::optional<RowPull> pull;
+  std::optional<TableSearch> unpulled;
+  std::optional<TableSearch> in_row;
 };
 
 struct TileLoops {
@@ -28,6 +35,8 @@ struct TileLoops {
 };
 
 TileLoops make_tile_loops(Plan& plan, const Tiling& tiling, Play play, bool grundy);
+// Each of the families has a RowMove, and is no row search.
+void add_row_pulls(TileLoops& loops, Plan& plan, const Tiling& tiling, const std::set<const PlannedFamily*>& pulled);
 bool is_row_search(Grid& grid, const Tiling& tiling, const Family& family);
 
 // Each thread needs its own.
@@ -41,6 +50,8 @@ class TileJudge final : public CellJudge, private OptionPlaces {
                   std::span<const Bits> has_no_shaped_move);
 
   std::size_t first_won_lane(std::size_t plane, std::size_t row) override;
+  Word won_cells(std::size_t plane, std::size_t row, std::size_t word, const Word* allowed,
+                 const Word* marked) override;
   bool wins(std::size_t plane, std::size_t row, std::size_t lane) override;
   void reach(std::size_t word) override;
 
@@ -55,10 +66,24 @@ class TileJudge final : public CellJudge, private OptionPlaces {
     std::size_t row = 0;
     std::size_t lane = 0;
   };
+  struct Pulling {
+    Pulling(const RowPull& pull, const TileCursor& cursor, ScalarMachine& machine, const Word* table, LoopDriver others,
+            LoopDriver staying)
+        : puller(pull, cursor, machine, table), unpulled(std::move(others)), in_row(std::move(staying)) {}
+
+    RowPuller puller;
+    LoopDriver unpulled;
+    LoopDriver in_row;
+    // The stretch in hand: where it is in plane 0 of the table, its open cells, and what they have yet to try.
+    std::uint64_t first_word = 0;
+    std::vector<Word> open;
+    LoopDriver* rest = nullptr;
+  };
   struct Drivers {
     LoopDriver search;
     std::optional<LoopDriver> find_option{};
     std::vector<LoopDriver> row_searches{};
+    std::unique_ptr<Pulling> pulling{};
     bool is_row_unsure = false;
   };
 

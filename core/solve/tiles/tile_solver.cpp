@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
+#include <set>
 
 #include "core/solve/estimates.h"
 #include "core/solve/tiles/tile_worker.h"
@@ -18,6 +20,9 @@ constexpr double kSecondsForTile = 4e-7;
 constexpr double kSecondsForLayer = 5e-8;      // of a tile
 constexpr double kShareOfLayer = 0.4;          // later layers have few cells left
 constexpr double kSecondsForRowSearch = 2e-8;  // on one word
+constexpr double kSecondsForPull = 4e-8;       // of a move that a cell tries; a row needs all its moves
+constexpr double kSecondsForPulledWord = 4e-9;
+constexpr double kSecondsToPlanAPull = 2e-4;
 
 constexpr double kAddressBytes = 1e13;
 
@@ -55,6 +60,7 @@ class TileSolver final : public Solver {
     if (problem.exchange != nullptr) shared_.share.emplace(*problem.exchange, shared_.tiling, circuits_);
     // Last, since new terms could reorder the streams, which checkpoints depend on.
     if (has_loops && problem.is_stored) shared_.closure.emplace(plan_, [](const PlannedFamily&) { return true; });
+    if (has_loops) plan_pulls(problem.cut.prefers_row_pull);
   }
 
   Grid& grid() override { return *plan_.grid; }
@@ -63,7 +69,11 @@ class TileSolver final : public Solver {
   [[nodiscard]] bool may_give_up() const override { return shared_.loops || shared_.validity.may_fail(); }
 
   [[nodiscard]] std::vector<std::string> paths() const override {
-    std::vector<std::string> paths = describe_paths(plan_, [](const PlannedFamily&) { return true; });
+    std::vector<std::string> paths = describe_paths(
+        plan_, [](const PlannedFamily&) { return true; },
+        [&](const PlannedFamily& planned) {
+          return pulled_.contains(&planned) ? "loop over the moves of a whole row" : "";
+        });
     for (std::size_t move = 0; move < paths.size(); ++move) {
       bool has_rows = false;
       bool has_other_loops = false;
@@ -75,10 +85,16 @@ class TileSolver final : public Solver {
     return paths;
   }
 
+  [[nodiscard]] bool loops_over(std::size_t move) const override {
+    return std::ranges::any_of(plan_.families,
+                               [&](const PlannedFamily& planned) { return planned.move == move && !planned.shapes; });
+  }
+
   [[nodiscard]] Cost cost(int threads) const override {
     const double tile_bytes = static_cast<double>(shared_.tiling.tile_words() * sizeof(Word));
     const double planes = static_cast<double>(plan_.grid->plane_count());
     double scratch = shared_.has_grundy ? planes * tile_bytes * (2 + 32) : 0;
+    if (!pulled_.empty()) scratch += RowPull::kBytesForAnswers;
     double memory = shared_.conditions.memory(threads) + touched_bytes(table_words(), 0);
     double unused = table_words() * sizeof(Word) - touched_bytes(table_words(), 0);
     for (const Circuit* circuit : circuits_) {
@@ -128,6 +144,29 @@ class TileSolver final : public Solver {
  private:
   [[nodiscard]] bool is_by_rows(const PlannedFamily& planned) const {
     return !shared_.has_grundy && planned.family && is_row_search(*plan_.grid, shared_.tiling, *planned.family);
+  }
+
+  // Of one move that a cell tries, on one word.
+  [[nodiscard]] double seconds_for_pull() const {
+    const auto words = static_cast<double>(stretch_words(shared_.tiling, shared_.loops->is_serial));
+    return kSecondsForPull / words + kSecondsForPulledWord;
+  }
+
+  // A ray leaves only a few cells of a row to the loops.
+  void plan_pulls(bool is_forced) {
+    constexpr double kOpenWithRay = 4;
+    const Extent& full = shared_.tiling.framing().full;
+    const double open_in_row = std::min(static_cast<double>(full.width), has_ray() ? kOpenWithRay : HUGE_VAL);
+    const double open_cells = open_in_row / static_cast<double>(full.words);
+    for (const PlannedFamily& planned : plan_.families) {
+      if (planned.shapes || !planned.family || is_by_rows(planned)) continue;
+      const double saved =
+          open_cells * seconds_for_loops(grid(), planned) - moves_tried(grid(), *planned.family) * seconds_for_pull();
+      if ((is_forced || saved * all_words() > kSecondsToPlanAPull) &&
+          row_move_of(grid(), shared_.tiling, *planned.family))
+        pulled_.insert(&planned);
+    }
+    if (!pulled_.empty()) add_row_pulls(*shared_.loops, plan_, shared_.tiling, pulled_);
   }
 
   [[nodiscard]] bool has_ray() const {
@@ -222,7 +261,9 @@ class TileSolver final : public Solver {
     const double open_cells = !shared_.has_grundy && has_ray() ? kWordBits / 8 : kWordBits;
     for (const PlannedFamily& planned : plan_.families) {
       if (planned.shapes) continue;
-      for_word += is_by_rows(planned) ? kSecondsForRowSearch : open_cells * seconds_for_loops(*plan_.grid, planned);
+      for_word += is_by_rows(planned)          ? kSecondsForRowSearch
+                  : pulled_.contains(&planned) ? moves_tried(*plan_.grid, *planned.family) * seconds_for_pull()
+                                               : open_cells * seconds_for_loops(*plan_.grid, planned);
     }
     const Tiling& tiling = shared_.tiling;
     const double tiles = static_cast<double>(tiling.tile_count()) * tiling.filled_fraction(0, tiling.outer_axes());
@@ -233,6 +274,7 @@ class TileSolver final : public Solver {
   Plan plan_;
   TileMachinery shared_;
   std::vector<const Circuit*> circuits_;
+  std::set<const PlannedFamily*> pulled_;
 };
 
 }  // namespace

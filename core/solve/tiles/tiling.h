@@ -41,6 +41,10 @@ class Tiling final : public Walk {
 
   // A step along an axis, in tiles if it is outer and in bits if not.
   [[nodiscard]] Int stride(std::size_t axis) const { return strides_[axis]; }
+  // The same in bits of a table that has all planes of one tile after another.
+  [[nodiscard]] Int table_stride(std::size_t axis) const {
+    return stride(axis) * static_cast<Int>(axis < outer_axes_ ? layout_.planes.size() * tile_words() * kWordBits : 1);
+  }
   // The sum of offset[axis] * stride(axis) over these axes.
   [[nodiscard]] Int distance(const Offset& offset, std::size_t first_axis, std::size_t end_axis) const;
 

@@ -125,8 +125,10 @@ void WordSweep::judge_row(CellJudge& judge, const Extent& extent, std::size_t ro
     if (word % kWordsBetweenPulses == kWordsBetweenPulses - 1) pulse(kWordsBetweenPulses);
     if (!start_word<true>(at)) continue;
     judge.reach(at);
-    for (Equation& output : outputs) {
+    for (std::size_t plane = 0; plane < outputs.size(); ++plane) {
+      Equation& output = outputs[plane];
       output.examined = 0;
+      output.known |= judge.won_cells(plane, row, word, output.allowed, output.base);
       output.known |= ~low_bits(output.first_won_lane - std::min(output.first_won_lane, word * kWordBits));
     }
     for (bool goes_on = true; goes_on;) {

@@ -17,6 +17,10 @@ class CellJudge {
   virtual ~CellJudge() = default;
   // The first lane of the row from which all cells are N, if that is known at once. Only earlier rows are final.
   virtual std::size_t first_won_lane(std::size_t plane, std::size_t row) = 0;
+  // Some cells of this word of the row that are N. Only earlier rows are final. The cells that matter are those of the
+  // tile that are `allowed`, and not `marked`, which may be null.
+  virtual Word won_cells(std::size_t plane, std::size_t row, std::size_t word, const Word* allowed,
+                         const Word* marked) = 0;
   // Whether the cell is N. Only earlier cells are final.
   virtual bool wins(std::size_t plane, std::size_t row, std::size_t lane) = 0;
   // All cells before this word are final.
