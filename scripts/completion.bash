@@ -9,11 +9,12 @@ _bouton() {
     case $previous in
       --play) choices="normal misere both" ;;
       --engine) choices="fast reference" ;;
+      --layout) choices="rows grid" ;;
       --format) choices="csv json jsonl bfile latex" ;;
       --what)
         choices="p-positions values mismatches"
-        [[ $command == export ]] && choices+=" counts"
         [[ $command == period ]] && choices="values outcomes"
+        [[ $command == export ]] && choices+=" counts outcomes sequence"
         ;;
       verify | solve | query | period | export | plot | show)
         choices=$("$program" list | sed -n 's/^\([a-z][a-z0-9-]*\):.*/\1/p')

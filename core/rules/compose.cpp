@@ -56,13 +56,12 @@ Expr state_equals(const RuleFile& rules, int state, const Value& value) {
   return equals(rules, ExprKind::kState, state, value);
 }
 
-Expr is_p_condition(const RuleFile& rules) { return node(ExprKind::kIsP, kTruthType, start_of(rules)); }
-
-// Any true condition that reads the heap will do. See is_about_one_heap.
-Expr is_single_heap(const RuleFile& rules) {
-  Expr comparison = pile_equals(rules, 0, 0);
-  comparison.operators = {Operator::kGreaterEqual};
+Expr has_at_most_heaps(const RuleFile& rules, int heaps) {
+  Expr comparison = equals(rules, ExprKind::kPileCount, 0, Value(heaps));
+  comparison.operators = {Operator::kLessEqual};
   return comparison;
 }
+
+Expr is_p_condition(const RuleFile& rules) { return node(ExprKind::kIsP, kTruthType, start_of(rules)); }
 
 }  // namespace bouton

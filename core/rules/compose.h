@@ -17,9 +17,9 @@ Expr mismatch_condition(const Claim& claim);
 Expr pile_equals(const RuleFile& rules, int pile, Int value);
 Expr state_equals(const RuleFile& rules, int state, const Value& value);
 
-Expr is_p_condition(const RuleFile& rules);
+// In a heap game.
+Expr has_at_most_heaps(const RuleFile& rules, int heaps);
 
-// In a heap game, it holds at the positions of at most one heap.
-Expr is_single_heap(const RuleFile& rules);
+Expr is_p_condition(const RuleFile& rules);
 
 }  // namespace bouton

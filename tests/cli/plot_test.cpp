@@ -116,6 +116,20 @@ TEST_F(Plot, OnePileGivesAScatterPlotThatLosesNoValue) {
   EXPECT_THAT(run_text("plot bounded --piles 1 --max 23 --what values"), HasSubstr("\n3 |       o       o "));
 }
 
+TEST_F(Plot, AHeapGameShowsSingleHeapsOrUnderATotalPairs) {
+  EXPECT_THAT(run_text("plot 0.137 --what values --max 7"), HasSubstr(" | 0 1 1 2 0 3 1 1\n"));
+  EXPECT_THAT(run_text("plot 0.137 --total 3"), HasSubstr("3 | .      \n2 | . #    \n1 | . # #  \n0 | # . . .\n"));
+  EXPECT_THAT(run_text("plot 0.137 --total 6 --what mismatches --check 'm <= 2'"), HasSubstr("heap 2\n"));
+  expect_refusal("plot grundy --axes 1,2", "a heap game takes no --axes");
+
+  Request request;
+  request.max = {40};
+  request.grundy = true;
+  const Slice values = default_slice(plan_one_job(game_source("0.137"), request, Purpose::kSolve).job);
+  EXPECT_EQ(values.up.last, 7);
+  EXPECT_EQ(values.at(32, 7).positions, 1);
+}
+
 TEST_F(Plot, TheDefaultSliceHasPositions) {
   const Slice increasing = default_slice(
       job_of(folder.write("a.game", "piles x, y, z\nrequire x < z and y < z and z == 5\nmove: x -= 1\n"), 3, 7));

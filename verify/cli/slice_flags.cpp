@@ -75,6 +75,11 @@ std::vector<Flag> SliceFlags::flags() {
 }
 
 SlicePlace SliceFlags::place(const TableSpec& spec) const {
+  if (is_heap_game(spec.game)) {
+    if (!any_is_given()) return place_among_heaps(spec.bounds);
+    throw InputError(
+        "a heap game takes no --axes, --at or --state: its slice is single heaps, or with --total pairs of heaps");
+  }
   const std::vector<int> axes = parse_axes(axes_, spec.game);
   return {axes, parse_fixed_piles(fixed_, spec.game, axes), parse_whole_state(states_, *spec.game.rules)};
 }

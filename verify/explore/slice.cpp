@@ -54,7 +54,6 @@ void add_entry(Slice& slice, Int across, Int up, const Entry& entry, const Slice
 // Of the entries in a corner of the table, how many have each size of the piles after the second, and each state.
 std::map<std::pair<std::vector<Int>, std::vector<Value>>, int> small_slices(const Job& job, int axes) {
   std::map<std::pair<std::vector<Int>, std::vector<Value>>, int> sizes;
-  if (is_heap_game(job.game)) return {{{}, 1}};
   const double all = count_piles(job.bounds, job.game.piles, false);
   for (double count = 64; sizes.empty() && count < 16 * std::max(all, 64.0); count *= 16) {
     const TableSpec corner{job.game, smallest_corner(job.bounds, job.game.piles, false, count), job.play};
@@ -65,7 +64,24 @@ std::map<std::pair<std::vector<Int>, std::vector<Value>>, int> small_slices(cons
   return sizes;
 }
 
+SlicePlace fullest_place(const Job& job) {
+  const int axes = std::min(job.game.piles, 2);
+  const auto sizes = small_slices(job, axes);
+  if (sizes.empty()) throw InputError("nothing to plot: the table has no position");
+  const auto& [others, state] =
+      std::ranges::max_element(sizes, {}, [](const auto& item) { return item.second; })->first;
+  SlicePlace place{axes == 1 ? std::vector{0} : std::vector{0, 1}, std::vector<std::optional<Int>>(axes), state};
+  place.fixed.insert(place.fixed.end(), others.begin(), others.end());
+  return place;
+}
+
 }  // namespace
+
+SlicePlace place_among_heaps(const Bounds& bounds) { return {std::vector<int>(bounds.total ? 2 : 1, 0), {}, {}}; }
+
+std::array<Int, 2> slice_ends(const TableSpec& spec, const SlicePlace& place) {
+  return {pile_limit(spec.bounds, place.axes[0]), place.axes.size() > 1 ? pile_limit(spec.bounds, place.axes[1]) : 0};
+}
 
 bool Slice::has(Mark mark) const { return std::ranges::find(cells, mark, &SliceCell::mark) != cells.end(); }
 
@@ -100,8 +116,9 @@ Slice make_slice(const Job& job, const SliceChoice& choice) {
   const SliceTable table(job, choice.place, choice.kind == SliceKind::kValues);
   Slice slice;
   slice.choice = choice;
-  slice.across = make_axis(table.last(0), choice.most_cells[0]);
-  slice.up = make_axis(table.last(1), choice.most_cells[1]);
+  const auto [last_across, last_up] = slice_ends(job, choice.place);
+  slice.across = make_axis(last_across, choice.most_cells[0]);
+  slice.up = make_axis(last_up, choice.most_cells[1]);
   slice.cells.resize(static_cast<std::size_t>(slice.across.cells()) * slice.up.cells());
   slice.has_plain = choice.kind == SliceKind::kValues || area_of(slice) <= kMostPositionsVisited;
 
@@ -132,17 +149,9 @@ Slice make_slice(const Job& job, const SliceChoice& choice) {
 Slice default_slice(Job job) {
   job.claims.clear();
   if (std::exchange(job.game.sorted, false)) job.read_table.clear();
-  const int axes = std::min(job.game.piles, 2);
-  const auto sizes = small_slices(job, axes);
-  if (sizes.empty()) throw InputError("nothing to plot: the table has no position");
-  const auto& [others, state] =
-      std::ranges::max_element(sizes, {}, [](const auto& item) { return item.second; })->first;
-
-  SliceChoice choice{job.grundy ? SliceKind::kValues : SliceKind::kPPositions, {{}, {}, state}};
-  for (int pile = 0; pile < axes; ++pile) choice.place.axes.push_back(pile);
-  choice.place.fixed.resize(axes);
-  choice.place.fixed.insert(choice.place.fixed.end(), others.begin(), others.end());
-  choice.is_scatter = job.grundy && axes == 1;
+  SliceChoice choice{job.grundy ? SliceKind::kValues : SliceKind::kPPositions,
+                     is_heap_game(job.game) ? place_among_heaps(job.bounds) : fullest_place(job)};
+  choice.is_scatter = job.grundy && choice.place.axes.size() == 1;
   return make_slice(job, choice);
 }
 

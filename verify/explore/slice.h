@@ -12,12 +12,19 @@
 
 namespace bouton {
 
-// Where a slice lies in its table.
+// Where a slice lies in its table. In a heap game it holds the collections of at most as many heaps as it has axes, in
+// either order, and nothing is fixed.
 struct SlicePlace {
   std::vector<int> axes;                  // one or two piles, from 0
   std::vector<std::optional<Int>> fixed;  // for each pile, its size unless it is an axis
   std::vector<Value> state;
 };
+
+// Single heaps, or under a total, pairs of them.
+SlicePlace place_among_heaps(const Bounds& bounds);
+
+// The largest size on each axis. A second axis that the slice lacks has only 0.
+std::array<Int, 2> slice_ends(const TableSpec& spec, const SlicePlace& place);
 
 enum class SliceKind { kPPositions, kValues, kMismatches };
 

@@ -13,9 +13,6 @@ class SliceTable {
 
   SliceTable(const Job& job, const SlicePlace& place, bool grundy);
 
-  // The largest size on an axis. A second axis that the slice lacks has only 0.
-  [[nodiscard]] Int last(std::size_t axis) const;
-
   void for_each(const std::optional<Expr>& filter, Visit visit) const;
   GrandTotals for_each_mismatch(std::vector<Claim> claims, Visit visit) const;
 

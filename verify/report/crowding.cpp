@@ -40,7 +40,7 @@ Crowding::Neighbourhood Crowding::around(int bin_across, int bin_up) const {
 // Points fail where they cover much of the whole, or all of some part that is large enough to notice.
 bool Crowding::is_dense() const {
   constexpr double kMostCovered = 1.0 / 3;
-  constexpr double kMostBuried = 0.02;
+  const double most_buried = across_.reach > 0 && up_.reach > 0 ? 0.02 : 0.14;  // A seventh of each side.
   int covered = 0;
   int buried = 0;
   for (int bin = 0; bin < std::ssize(marks_); ++bin) {
@@ -50,7 +50,7 @@ bool Crowding::is_dense() const {
     buried += near.bins > 1 && near.marked_bins == near.bins ? 1 : 0;
   }
   const auto bins = static_cast<double>(marks_.size());
-  return covered > kMostCovered * bins || buried > kMostBuried * bins;
+  return covered > kMostCovered * bins || buried > most_buried * bins;
 }
 
 bool Crowding::is_lone(int column, int row) const {

@@ -16,7 +16,15 @@ std::string xml_text(std::string_view text);
 // Quoted where needed. Text that a spreadsheet would run as a formula gets an apostrophe before it.
 std::string csv_text(std::string_view text);
 
+// The same, but an integer stays one.
+void make_csv_cell(std::string& cell);
+
+// It compiles with no package. A script that plain pdfLaTeX lacks is there for the engines and documents that have it,
+// and the others print its code points.
 std::string latex_text(std::string_view text);
+
+// For the rest of a line after %.
+std::string latex_comment(std::string_view text);
 
 // For the man page, whose text is all the program's own.
 std::string roff_text(std::string_view text);

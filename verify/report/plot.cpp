@@ -132,8 +132,8 @@ class Figure {
     const double cell_width = width / slice_.across.cells();
     const double scale = drawing_.pixels_per_point = std::ceil(cell_width * kLeastPixelsPerPoint) / cell_width;
     const auto snapped = [&](double length) { return std::max(std::round(length * scale), 1.0) / scale; };
-    area_ = {snapped(left + inset), snapped(y_ + 2 * kGap + inset), width,
-             snapped(height / slice_.up.cells()) * slice_.up.cells()};
+    if (!slice_.choice.is_scatter) height = snapped(height / slice_.up.cells()) * slice_.up.cells();
+    area_ = {snapped(left + inset), snapped(y_ + 2 * kGap + inset), width, height};
     frame_ = {area_.x - inset, area_.y - inset, area_.width + 2 * inset, area_.height + 2 * inset};
     y_ = frame_.y + frame_.height;
   }

@@ -234,7 +234,7 @@ class PlotArea {
 
   // Rows that lie apart stay readable as lines, however many points they have.
   void draw_scatter() {
-    const double size = std::clamp(cell_width_, kPointSize * 0.8, kLargestScatterPoint);
+    const double size = std::clamp(2 * cell_width_, kPointSize * 0.8, kLargestScatterPoint);
     const bool is_dense =
         slice_.across.step > 1 && cell_height_ < 2 * size && crowding(&SliceCell::positions, size).is_dense();
     if (is_dense) {

@@ -39,14 +39,19 @@ SliceWords slice_words(const Job& job, const Slice& slice) {
   words.title =
       fmt::format("{} of {}, {} play", is_of_condition ? "Positions" : kSubjects.at(static_cast<int>(choice.kind)),
                   game_words(job.game), play_word(job.play));
-  words.across = pile_label(job.game, place.axes[0]);
-  if (place.axes.size() > 1) words.up = pile_label(job.game, place.axes[1]);
+  words.across = axis_label(job.game, place, 0);
+  if (place.axes.size() > 1) words.up = axis_label(job.game, place, 1);
   if (choice.is_scatter) words.up = "G";
   if (const std::string fixed = place_words(job.game, place); !fixed.empty()) words.details.push_back("with " + fixed);
   for (const Claim& claim : choice.kind == SliceKind::kMismatches ? job.claims : std::vector<Claim>()) {
     words.details.push_back(fmt::format("claim {}: {}", claim.name, claim_words(claim)));
   }
   return words;
+}
+
+std::string axis_label(const Game& game, const SlicePlace& place, std::size_t axis) {
+  if (is_heap_game(game) && place.axes.size() > 1) return fmt::format("heap {}", axis + 1);
+  return pile_label(game, place.axes[axis]);
 }
 
 std::string place_words(const Game& game, const SlicePlace& place) {

@@ -18,6 +18,8 @@ struct SliceWords {
 
 SliceWords slice_words(const Job& job, const Slice& slice);
 
+std::string axis_label(const Game& game, const SlicePlace& place, std::size_t axis);
+
 // "a[3]=5, p=1", or nothing if there are only the axes.
 std::string place_words(const Game& game, const SlicePlace& place);
 

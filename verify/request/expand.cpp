@@ -200,9 +200,17 @@ std::vector<PlannedJob> plan_explained_jobs(const Source& rules, const Request& 
   return plan_jobs(rules, request, has_claims ? Purpose::kVerify : Purpose::kSolve);
 }
 
-PlannedJob plan_one_job(Source rules, Request request, Purpose purpose) {
+std::vector<PlannedJob> plan_one_convention(Source rules, Request request, Purpose purpose) {
   if (request.plays.empty() && request.claim_names.empty() && !request.table) request.plays = {Play::kNormal};
   std::vector<PlannedJob> tables = plan_jobs(std::move(rules), request, purpose);
+  if (tables.front().job.play != tables.back().job.play) {
+    throw InputError("this takes one table of a game, so one convention: give --play normal or --play misere");
+  }
+  return tables;
+}
+
+PlannedJob plan_one_job(Source rules, Request request, Purpose purpose) {
+  std::vector<PlannedJob> tables = plan_one_convention(std::move(rules), std::move(request), purpose);
   if (tables.size() > 1) {
     throw InputError("this takes one table: one convention, one pile count and one value for each param");
   }

@@ -25,8 +25,11 @@ std::vector<PlannedJob> plan_jobs(Source rules, const Request& request, Purpose 
 // The jobs of `verify`, or for a game with no claim yet those of `solve`.
 std::vector<PlannedJob> plan_explained_jobs(const Source& rules, const Request& request);
 
-// For what takes neither a sweep nor both conventions. Without --play it is normal play, or that of a named claim or of
-// a stored table.
+// For what does not take both conventions. Without --play it is normal play, or that of a named claim or of a
+// stored table.
+std::vector<PlannedJob> plan_one_convention(Source rules, Request request, Purpose purpose);
+
+// The same for what takes no sweep either.
 PlannedJob plan_one_job(Source rules, Request request, Purpose purpose);
 
 }  // namespace bouton
