@@ -23,7 +23,8 @@ set_target_properties(bouton_core PROPERTIES LINKER_LANGUAGE CXX)
 target_include_directories(bouton_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(bouton_core SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR})
 target_compile_definitions(bouton_core PUBLIC BOUTON_VERSION="${PROJECT_VERSION}")
-target_link_libraries(bouton_core PUBLIC fmt::fmt TBB::tbb hwy::hwy PkgConfig::zstd PkgConfig::xxhash PRIVATE Iconv::Iconv)
+target_link_libraries(bouton_core PUBLIC fmt::fmt TBB::tbb hwy::hwy PkgConfig::zstd PkgConfig::xxhash
+  PRIVATE Iconv::Iconv PkgConfig::gmp)
 # The first two add nothing here. The vectors of the others have no fixed size, which the kernels need for their arrays.
 target_compile_definitions(bouton_core PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

@@ -16,7 +16,7 @@ _bouton() {
         [[ $command == period ]] && choices="values outcomes"
         [[ $command == export ]] && choices+=" counts outcomes sequence"
         ;;
-      verify | solve | query | period | export | plot | show)
+      verify | prove | solve | query | period | export | plot | show)
         choices=$("$program" list | sed -n 's/^\([a-z][a-z0-9-]*\):.*/\1/p')
         compopt -o plusdirs 2>/dev/null
         mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word"; compgen -f -X '!*.game' -- "$word")

@@ -6,10 +6,10 @@ build=$root/build
 
 build_packages=(
   g++ cmake ninja-build pkg-config
-  libcli11-dev libfmt-dev libhwy-dev libtbb-dev libtomlplusplus-dev libxxhash-dev libzstd-dev
+  libcli11-dev libfmt-dev libgmp-dev libhwy-dev libtbb-dev libtomlplusplus-dev libxxhash-dev libzstd-dev
   libutfcpp-dev nlohmann-json3-dev libopenmpi-dev openmpi-bin
   libcairo2-dev libpango1.0-dev fonts-dejavu-core
-  libbenchmark-dev libcsv-dev libgmock-dev libgtest-dev libpng-dev librapidcheck-dev libxml2-dev time
+  libbenchmark-dev libcsv-dev libgmock-dev libgtest-dev libpng-dev librapidcheck-dev libxml2-dev mona time
 )
 python_packages=(python3-dev pybind11-dev python3-numpy python3-pytest)
 # Debian's packages are for Debian's Python, which need not be the first on the path.

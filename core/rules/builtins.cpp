@@ -6,29 +6,24 @@
 #include <cassert>
 #include <utility>
 
-#include "core/rules/arithmetic.h"
+#include "core/rules/apply_builtin.h"
 #include "core/rules/interpreter.h"
 #include "core/rules/limits.h"
-#include "core/rules/primes.h"
+#include "core/rules/overflow.h"
 #include "core/rules/spellings.h"
 
 namespace bouton {
 namespace {
 
-std::optional<Int> apply_builtin(Builtin function, Int x, Int y) {
-#define BOUTON_ROW(id, result, ...) \
-  case Builtin::id:                 \
-    return result;
-  switch (function) { BOUTON_BUILTINS(BOUTON_ROW) }  // NOLINT(bugprone-branch-clone)
-#undef BOUTON_ROW
-  unexpected_case();
+bool is_defined(Builtin function, Int x, Int y) {
+  return x >= traits_of(function).least_x && y >= traits_of(function).least_y;
 }
 
 std::string why_undefined(const Expr& expr, Int x, Int y) {
   const BuiltinTraits& function = traits_of(expr.builtin);
   const std::string call =
       fmt::format("{}({}{})", function.name, x, expr.operands.size() > 1 ? fmt::format(", {}", y) : "");
-  if (x >= function.least_x && y >= function.least_y) return "overflow: " + call + " does not fit in 64 bits";
+  if (is_defined(expr.builtin, x, y)) return "overflow: " + call + " does not fit in 64 bits";
   if (expr.builtin == Builtin::kPow) return call + " is undefined: the exponent must not be negative";
   if (function.least_x == 1) return call + " is undefined: it needs a positive integer";
   return call + " is undefined: it takes no negative integer";
@@ -83,7 +78,10 @@ Int Interpreter::fold(const Expr& expr, const CallFrame& frame) {
   if (traits_of(function).form != BuiltinTraits::Form::kFoldOfSome) result = empty_fold(function);
   for_each_argument(expr, frame, [&](Int item) {
     result = result ? apply_builtin(function, *result, item) : item;
-    if (!result) fail(expr.where, frame, fmt::format("overflow: this {} does not fit in 64 bits", spelling(function)));
+    if (!result) {
+      throw Overflow(
+          error_at(expr.where, frame, fmt::format("overflow: this {} does not fit in 64 bits", spelling(function))));
+    }
   });
   if (!result) fail(expr.where, frame, fmt::format("'{}' of an empty list is undefined", spelling(function)));
   return *result;
@@ -121,7 +119,8 @@ Int Interpreter::length(const Expr& list, const CallFrame& frame) {
   const auto range = as_range(list, frame);
   if (!range) return static_cast<Int>(value(list, frame).items().size());
   if (range->high < range->low) return 0;
-  if (span_of(*range) >= magnitude(kMaxInt)) fail(list.where, frame, "overflow: this length does not fit in 64 bits");
+  if (span_of(*range) >= magnitude(kMaxInt))
+    throw Overflow(error_at(list.where, frame, "overflow: this length does not fit in 64 bits"));
   return range->high - range->low + 1;
 }
 
@@ -129,8 +128,9 @@ Int Interpreter::integer_function(const Expr& expr, const CallFrame& frame) {
   const Int x = number(expr.operands[0], frame);
   const Int y = expr.operands.size() > 1 ? number(expr.operands[1], frame) : 0;
   const std::optional<Int> result = apply_builtin(expr.builtin, x, y);
-  if (!result) fail(expr.where, frame, why_undefined(expr, x, y));
-  return *result;
+  if (result) return *result;
+  if (is_defined(expr.builtin, x, y)) throw Overflow(error_at(expr.where, frame, why_undefined(expr, x, y)));
+  fail(expr.where, frame, why_undefined(expr, x, y));
 }
 
 Value Interpreter::divisors(const Expr& expr, const CallFrame& frame) {

@@ -11,10 +11,10 @@ namespace {
 
 // As in docs/design.md.
 const std::vector<std::string> kLayers = {
-    "core/base",    "core/rules",     "core/space",     "core/terms",     "core/lanes",    "core/plan",
-    "core/pieces",  "core/loops",     "core/solve",     "core/table",     "verify/check",  "verify/heaps",
-    "verify/audit", "verify/run",     "verify/explore", "verify/request", "verify/report", "verify/catalog",
-    "verify/batch", "verify/cluster", "verify/api",     "verify/cli"};
+    "core/base",     "core/rules",     "core/space",   "core/terms",     "core/lanes",   "core/plan",
+    "core/pieces",   "core/loops",     "core/solve",   "core/table",     "core/prove",   "verify/check",
+    "verify/heaps",  "verify/audit",   "verify/run",   "verify/explore", "verify/proof", "verify/request",
+    "verify/report", "verify/catalog", "verify/batch", "verify/cluster", "verify/api",   "verify/cli"};
 
 std::ptrdiff_t layer_of(const std::string& path) {
   return std::ranges::find_if(kLayers, [&](const std::string& layer) { return path.starts_with(layer + "/"); }) -

@@ -100,7 +100,12 @@ class SuiteReader {
 
   SuiteJob read_job(const toml::table& keys, std::size_t number) {
     SuiteJob job;
-    Request request = read_request(keys);
+    ProofRequest asked{defaults_, {}};
+    Request& request = asked.request;
+    bool proves = false;
+    const Flag prove{"prove", "", "", &proves};
+    if (const toml::node* value = keys.get(prove.name)) assign(prove, at(*value), keys);
+    read_flags(keys, proves ? proof_flags(asked) : request_flags(request), !proves);
     if (const toml::node* expect = keys.get("expect")) job.expect = read_expectations(at(*expect));
     if (job.expect.digest) request.digest = true;
     if (job.expect.mismatches.value_or(0) > 0 && request.fail_fast) {
@@ -121,14 +126,14 @@ class SuiteReader {
     if (keys.contains("name")) job.name = flag_text("name", at(*keys.get("name")));
     if (job.name.empty()) job.name = fmt::format("job {}: {}", number, game);
     at(keys);
-    job.tables = plan_jobs(std::move(rules), request, Purpose::kVerify);
+    if (proves) job.proofs = plan_proofs(rules, asked);
+    if (!proves) job.tables = plan_jobs(std::move(rules), request, Purpose::kVerify);
     return job;
   }
 
-  Request read_request(const toml::table& keys) {
-    Request request = defaults_;
-    const std::vector<Flag> flags = request_flags(request);
-    std::vector<std::string> known = {"name", "game", "expect"};
+  void read_flags(const toml::table& keys, const std::vector<Flag>& flags, bool has_counts) {
+    std::vector<std::string> known = {"name", "game", "prove"};
+    if (has_counts) known.emplace_back("expect");
     for (const Flag& flag : flags) known.push_back(flag.name);
     for (const auto& [key, value] : keys) {
       at(value);
@@ -137,7 +142,6 @@ class SuiteReader {
     for (const Flag& flag : flags) {
       if (const toml::node* value = keys.get(flag.name)) assign(flag, at(*value), keys);
     }
-    return request;
   }
 
   void assign(const Flag& flag, const toml::node& value, const toml::table& job) {

@@ -1,4 +1,4 @@
-// Suites: batches of `verify` jobs in a TOML file.
+// Suites: batches of `verify` and `prove` jobs in a TOML file.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@
 
 #include "verify/report/junit.h"
 #include "verify/report/table_report.h"
-#include "verify/request/request.h"
+#include "verify/request/proof_request.h"
 
 namespace bouton {
 
@@ -25,6 +25,7 @@ struct SuiteJob {
   std::string name;
   Expectations expect;
   std::vector<PlannedJob> tables;
+  std::vector<PlannedProof> proofs;           // in place of tables, with `prove = true`
   std::vector<std::filesystem::path> inputs;  // the files that it reads
 };
 

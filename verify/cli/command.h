@@ -35,6 +35,7 @@ class Command {
 };
 
 std::unique_ptr<Command> verify_command();
+std::unique_ptr<Command> prove_command();
 std::unique_ptr<Command> solve_command();
 std::unique_ptr<Command> explain_command();
 std::unique_ptr<Command> audit_command();
@@ -49,8 +50,9 @@ std::unique_ptr<Command> show_command();
 
 inline std::vector<std::unique_ptr<Command>> all_commands() {
   std::vector<std::unique_ptr<Command>> commands;
-  for (const auto make : {verify_command, solve_command, explain_command, audit_command, info_command, query_command,
-                          period_command, run_command, export_command, plot_command, list_command, show_command}) {
+  for (const auto make :
+       {verify_command, prove_command, solve_command, explain_command, audit_command, info_command, query_command,
+        period_command, run_command, export_command, plot_command, list_command, show_command}) {
     commands.push_back(make());
   }
   return commands;

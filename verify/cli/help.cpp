@@ -19,7 +19,7 @@ Rows exit_statuses() {
           {"1", "A counterexample was found, or a job of a suite failed"},
           {"2", "The command or the rule file is wrong, or there was nothing to check"},
           {"3", "Not enough memory or disk, a failed read or write, or a damaged or wrong table"},
-          {"4", "period found no period"},
+          {"4", "prove left a claim undecided, or period found no period"},
           {"70", "A fault in bouton itself"},
           {"128+N", "Interrupted by signal N"}};
 }

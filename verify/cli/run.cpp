@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/base/plain_text.h"
+#include "verify/batch/proof_runner.h"
 #include "verify/batch/runner.h"
 #include "verify/batch/status.h"
 #include "verify/batch/suite.h"
@@ -20,7 +21,7 @@ namespace {
 
 using Kind = SuiteVerdict::Kind;
 
-// Runs the tables of all jobs as one list, and judges each job when its last table is in.
+// Runs the tables of the jobs between two proofs as one list, and judges each job when its last table is in.
 class SuiteRun {
  public:
   SuiteRun(const std::vector<SuiteJob>& suite, bool json, bool quiet, bool fail_fast)
@@ -30,12 +31,22 @@ class SuiteRun {
     std::vector<PlannedJob> tables;
     for (const SuiteJob& job : suite_) {
       tables.insert(tables.end(), job.tables.begin(), job.tables.end());
-      verdicts_.push_back({job.name, job.tables.front().job.game.rules->name, Kind::kSkipped, "", "", 0, {}});
+      const PlannedJob& first = job.proofs.empty() ? job.tables.front() : job.proofs.front();
+      verdicts_.push_back({job.name, first.job.game.rules->name, Kind::kSkipped, "", "", 0, {}});
     }
     checkpoint.apply(tables, Growth::kAllowed);
-    run_jobs(tables, progress_,
-             {[this](std::size_t /*index*/, TableReport table) { return take_table(std::move(table)); },
-              [this](std::size_t /*index*/, const std::exception_ptr& error) { return take_error(error); }});
+    for (auto next = tables.begin(); current_ < suite_.size() && goes_on();) {
+      const auto first = next;
+      for (std::size_t job = current_; job < suite_.size() && suite_[job].proofs.empty(); ++job)
+        next += std::ssize(suite_[job].tables);
+      if (first == next) {
+        prove(suite_[current_]);
+        continue;
+      }
+      run_jobs({first, next}, progress_,
+               {[this](std::size_t /*index*/, TableReport table) { return take_table(std::move(table)); },
+                [this](std::size_t /*index*/, const std::exception_ptr& error) { return take_error(error); }});
+    }
     if (!json_) progress_.print_result(closing_text());
     return status_;
   }
@@ -43,6 +54,32 @@ class SuiteRun {
   [[nodiscard]] const std::vector<SuiteVerdict>& verdicts() const { return verdicts_; }
 
  private:
+  [[nodiscard]] bool goes_on() const { return !fail_fast_ || status_ == kStatusHolds; }
+
+  void prove(const SuiteJob& job) {
+    SuiteVerdict& verdict = verdicts_[current_++];
+    const auto note_error = [&] {
+      const Failure failure = failure_of(std::current_exception());
+      verdict.kind = Kind::kError;
+      verdict.message = failure.message;
+      status_ = std::max(status_, failure.status);
+    };
+    try {
+      const std::vector<ProofReport> reports = run_all_proofs(job.proofs, progress_, [&](const ProofReport& report) {
+        if (json_) progress_.print_result(proof_json(report, job.name));
+      });
+      verdict = judge_proofs(reports);
+      verdict.name = job.name;
+      citations_ += proof_citations(reports);
+      if (verdict.kind != Kind::kPassed) status_ = std::max(status_, kStatusCounterexample);
+    } catch (const InputError&) {
+      note_error();
+    } catch (const ResourceError&) {
+      note_error();
+    }
+    announce(verdict);
+  }
+
   bool take_table(TableReport table) {
     if (json_) progress_.print_result(table_json(table, suite_[current_].name));
     const bool stops = fail_fast_ && table.result.partial;
@@ -61,7 +98,7 @@ class SuiteRun {
     announce(verdicts_[current_++]);
     finished_.clear();
     errors_.clear();
-    return !fail_fast_ || status_ == kStatusHolds;
+    return goes_on();
   }
 
   SuiteVerdict judge() {
@@ -126,7 +163,7 @@ class RunCommand : public Command {
  public:
   Usage usage() override {
     Usage usage{"run",
-                "Run a suite of verify jobs",
+                "Run a suite of verify and prove jobs",
                 {{"SUITE", "", "A TOML file; its keys override the flags", &suite_}},
                 {{"junit", "FILE", "Write a JUnit report", &junit_}},
                 {"suites/quick.toml --junit results.xml"}};

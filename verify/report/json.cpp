@@ -11,6 +11,7 @@
 #include "core/rules/parser.h"
 #include "verify/report/left_out.h"
 #include "verify/report/phrases.h"
+#include "verify/report/proof_report.h"
 
 namespace bouton {
 namespace {
@@ -98,6 +99,33 @@ void append_claims(std::string& text, const TableReport& table) {
     }
     text += "]}";
   }
+}
+
+// Its numbers may pass 64 bits, which no Json holds.
+std::string counterexample_text(const RuleFile& rules, const proof::Counterexample& found, bool is_confirmed) {
+  std::vector<std::string> states;
+  for (const std::string& value : found.position.states)
+    states.push_back('"' + rules.states[states.size()].name + "\":" + value);
+  std::string text = R"({"piles":[)" + joined(found.position.piles, ",") + R"(],"state":{)" + joined(states, ",") +
+                     R"(},"outcome":")" + (found.is_p ? "P" : "N") + '"' +
+                     (found.grundy ? R"(,"grundy":)" + *found.grundy : "") + R"(,"confirmed":)" +
+                     (is_confirmed ? "true}" : "false}");
+  std::erase(text, ' ');
+  return text;
+}
+
+std::string claim_proof_text(const RuleFile& rules, const Claim& claim, const ClaimProof& result) {
+  const proof::Finding& finding = result.finding;
+  const std::string method = method_word(finding);
+  Json json = statement_json(claim);
+  json["status"] = status_word(finding.status);
+  json["method"] = or_null(!method.empty(), method);
+  json["reason"] = or_null(finding.status == proof::Status::kUndecided, finding.reason);
+  json["argument"] = argument_of(claim, finding);
+  json["table_positions"] = result.table_positions;
+  return "{" + fields_of(json) + R"(,"counterexamples":[)" +
+         (finding.counterexample ? counterexample_text(rules, *finding.counterexample, result.is_confirmed) : "") +
+         "]}";
 }
 
 void add_setting(Json& json, const TableSpec& spec) {
@@ -296,6 +324,26 @@ void append_entry_fields(std::string& text, const Game& game, const Entry& entry
   }
   text.append(R"(},"outcome":")").append(outcome_word(entry)).append("\"");
   if (entry.grundy) text.append(R"(,"grundy":)").append(std::to_string(*entry.grundy));
+}
+
+std::string proof_json(const ProofReport& report, const std::optional<std::string>& suite_job) {
+  const Game& game = report.job.game;
+  Json head;
+  if (suite_job) head["job"] = *suite_job;
+  head["game"] = game.rules->name;
+  head["piles"] = report.proof.is_any_count ? Json("any") : or_null(!is_heap_game(game), game.piles);
+  head["params"] = params_json(game);
+  head["play"] = play_word(report.job.play);
+  std::vector<std::string> claims;
+  double seconds = 0;
+  for (std::size_t i = 0; i < report.claims.size(); ++i) {
+    claims.push_back(claim_proof_text(*game.rules, report.job.claims[i], report.claims[i]));
+    seconds += report.claims[i].seconds;
+  }
+  Json tail;
+  tail["seconds"] = seconds;
+  add_provenance(tail, *game.rules);
+  return "{" + fields_of(head) + R"(,"claims":[)" + joined(claims, ",") + "]," + fields_of(tail) + "}\n";
 }
 
 std::string rules_hash(const RuleFile& rules) {

@@ -46,6 +46,7 @@ void Progress::expect(const std::vector<double>& weights) {
   const std::lock_guard lock(mutex_);
   tables_start_ = seconds_now();
   tables_.assign(weights.size(), {});
+  finished_ = 0;
   for (std::size_t i = 0; i < weights.size(); ++i) tables_[i].weight = std::clamp(weights[i], 1e-9, 1e30);
 }
 

@@ -17,7 +17,7 @@ namespace {
 // A table's pile count, and then each param that was swept.
 struct Point {
   std::vector<Int> coordinates;
-  const TableReport* table = nullptr;
+  const PlannedJob* table = nullptr;
 };
 using Points = std::span<const Point>;
 
@@ -57,7 +57,8 @@ std::string listed_words(const std::vector<Int>& values) {
 
 class ScopeWriter {
  public:
-  explicit ScopeWriter(const TableReport& first) : params_(first.job.game.rules->params), settings_(first.settings) {
+  ScopeWriter(const PlannedJob& first, bool is_any_count)
+      : params_(first.job.game.rules->params), settings_(first.settings), is_any_count_(is_any_count) {
     const RuleFile& rules = *first.job.game.rules;
     is_m_hidden_ = std::ranges::count(params_, "m", &Param::name) + std::ranges::count(rules.lets, "m", &Let::name) +
                        std::ranges::count(rules.states, "m", &State::name) + std::ranges::count(rules.pile_names, "m") >
@@ -70,7 +71,7 @@ class ScopeWriter {
     }
   }
 
-  [[nodiscard]] Point point_of(const TableReport* table) const {
+  [[nodiscard]] Point point_of(const PlannedJob* table) const {
     Point point{{table->job.game.piles}, table};
     for (const std::size_t param : swept_) point.coordinates.push_back(table->job.game.params[param].number());
     return point;
@@ -143,7 +144,7 @@ class ScopeWriter {
     const Fibre piles = fibres_along(points, 0).front();
     if (!is_unbroken(piles)) return std::nullopt;
     const Job& last = points.back().table->job;
-    std::vector<std::string> parts{"", bounds_words(last.bounds)};
+    std::vector<std::string> parts{"", last.bounds == Bounds() ? "" : bounds_words(last.bounds)};
     std::vector<std::string> ranges;
     for (std::size_t i = 0, axis = 0; i < params_.size(); ++i) {
       axis += is_swept(i) ? 1 : 0;
@@ -169,12 +170,15 @@ class ScopeWriter {
       parts[1] = heaps_words(last.bounds);
       parts.erase(parts.begin());
     }
+    if (is_any_count_) parts[0] = any_count_words(*last.game.rules);
+    std::erase(parts, "");
     if (!ranges.empty()) parts.push_back("for " + joined(ranges, " and "));
     return joined(parts, ", ");
   }
 
   const std::vector<Param>& params_;
   std::shared_ptr<const std::map<std::string, std::string>> settings_;
+  bool is_any_count_;
   bool is_m_hidden_ = false;
   std::vector<std::size_t> swept_;
   std::vector<std::string> names_;  // of the axes
@@ -182,14 +186,21 @@ class ScopeWriter {
 
 }  // namespace
 
-std::string scope_words(const std::vector<const TableReport*>& tables) {
-  const ScopeWriter writer(*tables.front());
+std::string any_count_words(const RuleFile& rules) {
+  if (rules.max_piles == rules.min_piles) return counted(rules.min_piles, "pile");
+  if (rules.max_piles) return fmt::format("{}..{} piles", rules.min_piles, *rules.max_piles);
+  return rules.min_piles == 1 ? "any number of piles" : fmt::format("{} or more piles", rules.min_piles);
+}
+
+std::string scope_words(const std::vector<const PlannedJob*>& tables, bool is_any_count) {
+  const ScopeWriter writer(*tables.front(), is_any_count);
   // Bounds differ only where none were given, and then all piles have the same.
   std::map<std::pair<std::optional<Int>, Int>, std::size_t> places;
   std::vector<std::vector<Point>> by_bounds;
-  for (const TableReport* table : tables) {
+  for (const PlannedJob* table : tables) {
     const Bounds& bounds = table->job.bounds;
-    const auto [place, is_new] = places.emplace(std::pair(bounds.total, pile_limit(bounds, 0)), by_bounds.size());
+    const auto [place, is_new] =
+        places.emplace(std::pair(bounds.total, bounds == Bounds() ? 0 : pile_limit(bounds, 0)), by_bounds.size());
     if (is_new) by_bounds.emplace_back();
     by_bounds[place->second].push_back(writer.point_of(table));
   }

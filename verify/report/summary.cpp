@@ -62,7 +62,7 @@ std::string sentence(const Citation& citation) {
       "was found.\n",
       claim.name, claim_words(claim), plain_line(first.job.game.rules->name), play_word(claim.play),
       counted(citation.checked, "position"), skips_collections ? " of at most one heap" : "",
-      scope_words(citation.tables), BOUTON_VERSION, premise);
+      scope_words({citation.tables.begin(), citation.tables.end()}), BOUTON_VERSION, premise);
 }
 
 }  // namespace

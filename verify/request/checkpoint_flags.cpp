@@ -1,29 +1,13 @@
 #include "verify/request/checkpoint_flags.h"
 
-#include <fmt/format.h>
-
-#include <charconv>
-#include <cmath>
-
-#include "core/base/plain_text.h"
+#include "verify/request/numbers.h"
 
 namespace bouton {
-namespace {
-
-double parse_seconds(const std::string& text) {
-  double seconds = -1;
-  const char* const end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, seconds).ptr == end && std::isfinite(seconds) && seconds >= 0) return seconds;
-  throw InputError(
-      fmt::format("--checkpoint-every: '{}' is not a number of seconds, such as 600 or 0.5", plain_line(text)));
-}
-
-}  // namespace
 
 std::vector<Flag> CheckpointFlags::flags() {
   return {{"checkpoint", "DIR", "Save progress there, and go on from it when the command runs again", &directory_},
           {"checkpoint-every", "SECONDS", "How often to save (default 300)",
-           FlagParser{[this](const std::string& text) { every_ = parse_seconds(text); }}}};
+           FlagParser{[this](const std::string& text) { every_ = parse_seconds("--checkpoint-every", text); }}}};
 }
 
 void CheckpointFlags::apply(std::vector<PlannedJob>& tables, Growth growth) {

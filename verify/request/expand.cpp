@@ -59,7 +59,7 @@ void set_default_bounds(std::span<PlannedJob> tables, double seconds) {
 std::vector<PlannedJob> job_for_each_convention(const RuleFile& rules, const std::shared_ptr<const ClaimTexts>& texts,
                                                 const Request& request, Purpose purpose) {
   std::vector<ConventionClaims> conventions;
-  if (purpose == Purpose::kVerify) {
+  if (purpose == Purpose::kVerify || purpose == Purpose::kProve) {
     conventions = select_claims(rules, request);
   } else {
     for (const Play play : requested_plays(request)) conventions.push_back({play, {}, {}});
@@ -171,7 +171,7 @@ std::vector<PlannedJob> plan_jobs(Source rules, const Request& request, Purpose 
     records.add(game);
     games.push_back(std::move(game));
   });
-  const bool needs_bounds = purpose != Purpose::kPositions && !request.has_bounds();
+  const bool needs_bounds = purpose != Purpose::kPositions && purpose != Purpose::kProve && !request.has_bounds();
   const double seconds_a_game = std::max(kDefaultSeconds / static_cast<double>(games.size()), kLeastDefaultSeconds);
 
   std::vector<PlannedJob> tables(games.size() * patterns.size());

@@ -9,6 +9,7 @@ namespace bouton {
 
 enum class Purpose {
   kVerify,     // each job has its claims
+  kProve,      // claims, and no bounds
   kSolve,      // no claims
   kPositions,  // no claims and no bounds, for SolvedTable::at
 };

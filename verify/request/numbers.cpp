@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <cmath>
 
 #include "core/base/error.h"
 #include "core/base/plain_text.h"
@@ -173,6 +174,13 @@ std::uint64_t parse_memory(std::string_view flag, std::string_view text) {
     refuse(flag, text, "is not an amount of memory; write it as 512M or 8G");
   }
   return static_cast<std::uint64_t>(bytes);
+}
+
+double parse_seconds(std::string_view flag, const std::string& text) {
+  double seconds = -1;
+  const char* const end = text.data() + text.size();
+  if (std::from_chars(text.data(), end, seconds).ptr == end && std::isfinite(seconds) && seconds >= 0) return seconds;
+  throw InputError(fmt::format("{}: '{}' is not a number of seconds, such as 600 or 0.5", flag, plain_line(text)));
 }
 
 std::pair<std::string, std::string> parse_setting(std::string_view flag, std::string_view text) {

@@ -36,6 +36,9 @@ std::optional<IntegerRange> parse_integer_range(std::string_view flag, std::stri
 // "8G", "1.5GiB", "512MB" or a size in bytes. Each unit is 1024 of the one before.
 std::uint64_t parse_memory(std::string_view flag, std::string_view text);
 
+// "600" or "0.5". It is never negative.
+double parse_seconds(std::string_view flag, const std::string& text);
+
 // "k=2" as a name and a value.
 std::pair<std::string, std::string> parse_setting(std::string_view flag, std::string_view text);
 

@@ -1,0 +1,27 @@
+// Runs a list of proofs, and says what they come to.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <vector>
+
+#include "verify/report/junit.h"
+#include "verify/report/progress.h"
+#include "verify/report/proof_report.h"
+
+namespace bouton {
+
+// They run side by side, on a thread each. `on_report` gets them in order, one at a time, from any thread.
+std::vector<ProofReport> run_all_proofs(const std::vector<PlannedProof>& proofs, Progress& progress,
+                                        const std::function<void(const ProofReport&)>& on_report);
+
+// The exit status. Throws InputError if no position met the hypothesis of any claim.
+int status_of_proofs(const std::vector<ProofReport>& reports);
+
+// Whether they pass a job of a suite. It has no name yet.
+SuiteVerdict judge_proofs(const std::vector<ProofReport>& reports);
+
+// Writes each script for MONA into the directory, which exists.
+void write_scripts(const ProofReport& report, const std::filesystem::path& directory);
+
+}  // namespace bouton
