@@ -135,6 +135,7 @@ class Sweep {
 };
 
 constexpr std::uint64_t kUncountedBytes = 1 << 20;
+constexpr std::uint64_t kLibraryBytes = 6 << 20;
 constexpr std::uint64_t kCopiesOfJob = 2;        // in the plan and in the report
 constexpr std::uint64_t kBytesForResult = 1280;  // with its row of the summary
 
@@ -171,7 +172,9 @@ void Records::add(const Game& game) {
   bytes_ += tables_for_game_ * kCopiesOfJob * (game.piles * sizeof(Int) + game.params.size() * sizeof(Value));
   // Tables share the lists, but each prints them.
   for (const Value& param : game.params) bytes_ += weight(param) * sizeof(Value) * (1 + tables_for_game_);
-  if (games_ > 0 && bytes_ > std::max(memory_ / 4 * 3, kUncountedBytes)) {
+  // Of a small limit, the last quarter is too little for the program itself.
+  const std::uint64_t share = memory_ / 4 * 3 - std::min(memory_ / 8, kLibraryBytes);
+  if (games_ > 0 && bytes_ > std::max(share, kUncountedBytes)) {
     throw ResourceError(fmt::format(
         "not enough memory: there is room for only {} of this sweep. Sweep shorter ranges, or raise --memory",
         counted(games_ * tables_for_game_, "table")));
