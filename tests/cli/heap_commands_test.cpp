@@ -122,7 +122,7 @@ TEST(HeapCommands, ManyOptionsAreNotListed) {
   EXPECT_THAT(run_text("query lasker 3,1200"), HasSubstr("The options are too many to list."));
 }
 
-TEST(HeapCommands, APlotShowsTheSingleHeaps) {
+TEST(HeapCommands, APlotHasARowOfTheSingleHeaps) {
   for (const std::string bounds : {"--max 22", "--total 22"})
     EXPECT_THAT(run_text("plot 0.07 " + bounds), HasSubstr("# # . . . # . . . # . . . . . # . . . . . # ."));
 }

@@ -123,7 +123,7 @@ class PlotArea {
       const double share = slice_.share(count, column, row);
       return share == 0 ? background(column, row) : shade(std::min(share / top, 1.0));
     });
-    legend_.scales.push_back({shade, meaning, "> 0", percent_words(top / claims)});
+    legend_.scales.push_back({shade, meaning, "near 0", percent_words(top / claims)});
     legend_.notes.push_back(fmt::format("Shading shows the density in each block of {}{}.", block_words(slice_),
                                         claims > 1 ? ", as the mean over the claims" : ""));
     legend_.notes.push_back(
