@@ -93,6 +93,8 @@ struct QueryOptions : SolverOptions {
 struct QueryAnswer {
   SolvedPosition position;
   std::vector<SolvedPosition> options;  // distinct, smallest first; those that are P are the winning moves
+  // A heap game may have too many. Then `options` has only winning moves: some, and at least one if there is one.
+  bool has_all_options = true;
 };
 
 // Follows one call, and may stop it. Either may be empty. Any thread of the call may call them, but never two at once.

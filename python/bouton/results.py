@@ -115,22 +115,27 @@ class Option(Position):
 
 @dataclass(repr=False, kw_only=True)
 class Query(Position):
-    """A position with its distinct options, smallest first. Those that are P are the winning moves."""
+    """A position with its distinct options, smallest first. Those that are P are the winning moves.
+
+    Where a heap game has too many, `options` is None, and json["all_winning_moves"] says whether none is left out.
+    """
 
     play: Convention
     params: dict[str, Any]
-    options: list[Option]
+    options: list[Option] | None
     winning_moves: list[Option]
     json: Json
 
     @staticmethod
     def _read(data: Json) -> Query:
-        options = [position_from(Option, option) for option in data["options"]]
-        return position_from(Query, data, options=options, winning_moves=[one for one in options if one.is_p])
+        options = None if data["options"] is None else [position_from(Option, one) for one in data["options"]]
+        wins = [position_from(Option, one) for one in data["winning_moves"]]
+        return position_from(Query, data, options=options, winning_moves=wins)
 
     def __repr__(self) -> str:
         moves = counted(len(self.winning_moves), "winning move")
-        return f"<{self._words()}: {counted(len(self.options), 'option')}, {moves}>"
+        options = "too many options to list" if self.options is None else counted(len(self.options), "option")
+        return f"<{self._words()}: {options}, {moves}>"
 
 
 @dataclass(repr=False)

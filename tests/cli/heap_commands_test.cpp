@@ -122,6 +122,46 @@ TEST(HeapCommands, ManyOptionsAreNotListed) {
   EXPECT_THAT(run_text("query lasker 3,1200"), HasSubstr("The options are too many to list."));
 }
 
+// Project Euler 306. The heaps from 53 on have the period 34.
+TEST(HeapCommands, StripsThatSplit) {
+  EXPECT_EQ(run_json("solve 0.07 --max 1e5").at(0)["p_positions"], 14710);
+  const Json table = run_json("verify 0.07 --max 1e6 --threads 1 --check P --show 0", 1).at(0);
+  EXPECT_EQ(table["claims"][0]["mismatches"], 852938);
+}
+
+// CSES 1098.
+TEST(HeapCommands, ManyLargeHeapsAreValuedByThePeriod) {
+  std::string heaps;
+  int sum = 0;
+  for (int i = 0; i < 300; ++i) {
+    heaps += fmt::format(" {}", 1'000'000'000 - i * i * i);
+    sum ^= (1'000'000'000 - i * i * i) % 4;
+  }
+  const Json answer = heap_query("0.333 --grundy 6" + heaps);
+  expect_fields(answer, {{"grundy", sum ^ 2}, {"options", nullptr}, {"all_winning_moves", true}});
+  EXPECT_EQ(answer["winning_moves"].size(), 301U);  // Each heap has an option of each other value.
+  EXPECT_THAT(answer["notes"].back().get<std::string>(), HasSubstr("the period 4 from 0 on, which is proved by"));
+}
+
+TEST(HeapCommands, AVastHeapHasAWinningMove) {
+  const auto value_of = [](const std::string& game, const Json& heaps) {
+    std::string small;
+    for (const std::int64_t heap : heaps) small += fmt::format(" {}", heap < 1000 ? heap : 1020 + heap % (12 * 17 * 5));
+    return heap_query(game + " --grundy" + small)["grundy"];
+  };
+  const TempDir folder;
+  const std::string backwards =
+      folder.write("k.game", "heap n\nmove for t in 1..2, x in (n - t + 1) / 2..n - t: leave x, n - t - x");
+  for (const std::string& game : {std::string("0.77"), std::string("0.137"), backwards}) {
+    const Json answer = heap_query(game + " 15,1000000000000000001 --grundy");
+    EXPECT_EQ(answer["grundy"], value_of(game, answer["piles"]));
+    EXPECT_EQ(answer["all_winning_moves"], false);
+    EXPECT_EQ(value_of(game, answer["winning_moves"].at(0)["piles"]), 0);
+    EXPECT_EQ(value_of(game, answer["winning_moves"].back()["piles"]), 0);
+  }
+  expect_refusal("query grundy 1e18", "No theorem on periods fits", 3);
+}
+
 TEST(HeapCommands, APlotHasARowOfTheSingleHeaps) {
   for (const std::string bounds : {"--max 22", "--total 22"})
     EXPECT_THAT(run_text("plot 0.07 " + bounds), HasSubstr("# # . . . # . . . # . . . . . # . . . . . # ."));

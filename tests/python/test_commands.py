@@ -78,6 +78,8 @@ def test_heap_games_are_queried(program):
     game = pickle.loads(pickle.dumps(Game.load("0.137")))
     assert [game.query([5, 0, 3], grundy=True).json] == program.json("query 0.137 5,0,3 --grundy")
     assert game.query(game.query(1).winning_moves[0].piles).options == []
+    far = game.query(10**12 + 1)
+    assert far.options is None and far.winning_moves[0].is_p
     assert game.rules == program.run("show 0.137").stdout
     assert game.solve(total=9)[4, 0, 1] == bouton.Position((1, 4), {}, game.query([1, 4]).outcome)
 

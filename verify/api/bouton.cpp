@@ -116,7 +116,7 @@ QueryAnswer PileGame::query(const std::vector<std::int64_t>& piles, const QueryO
     const Analysis analysis =
         analyse_positions(SolvedTable(job), {whole_position(job.game, piles, options.state)}).front();
     relay.progress(1);
-    QueryAnswer answer{public_position(job.game, analysis.entry), {}};
+    QueryAnswer answer{public_position(job.game, analysis.entry), {}, analysis.has_all_options};
     for (const SolvedOption& option : analysis.options)
       answer.options.push_back(public_position(job.game, option.entry));
     return answer;

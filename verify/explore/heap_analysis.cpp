@@ -6,10 +6,13 @@
 #include <map>
 
 #include "core/base/pulse.h"
+#include "core/base/wording.h"
 #include "core/rules/collections.h"
 #include "core/rules/expression_parser.h"
+#include "core/solve/heaps/heap_values.h"
 #include "verify/check/tally.h"
 #include "verify/check/watch.h"
+#include "verify/explore/period.h"
 #include "verify/heaps/heap_source.h"
 #include "verify/run/heap_run.h"
 
@@ -40,34 +43,61 @@ class CollectionValues {
  public:
   CollectionValues(const Job& job, const std::vector<Position>& positions)
       : job_(around(job, positions)), sources_(job_), watch_(job_) {
-    constexpr double kSecondsWorthAWarning = 10;
-    if (!has_nim_sums()) return;
-    notes_.emplace_back(kNimSumsNote);
-    if (!job.read_table.empty()) return;
-    const JobEstimate estimate = source().explain().estimate;
-    if (estimate.seconds / job.threads > kSecondsWorthAWarning && estimate.memory <= static_cast<double>(job.memory) &&
-        job.on_slow_start) {
-      job.on_slow_start(estimate.seconds / job.threads,
-                        {fmt::format("no period is proved, so every heap up to {} is solved", job_.bounds.max[0])});
-    }
-    source().on_pause = [this] {
-      watch_.add_entries(source().solved_cells() - std::exchange(told_, source().solved_cells()));
-      watch_.progress(source().share_done());
-    };
-    source().value(single_heap(job_.bounds.max[0]));
+    if (has_nim_sums()) notes_.emplace_back(kNimSumsNote);
+    if (HeapValues* const values = source().single_heaps()) reach(*values, job_.bounds.max.front());
   }
 
   [[nodiscard]] bool has_nim_sums() const { return source().has_nim_sums(); }
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
-  Int operator()(const Position& position) const { return source().value(position); }
+
+  Int operator()(const Position& position) const {
+    if (!period_) return source().value(position);
+    Int sum = 0;
+    for (const Int heap : position.piles) sum ^= (*source().single_heaps())[period_->equivalent(heap)];
+    return sum;
+  }
 
  private:
   [[nodiscard]] HeapSource& source() const { return sources_.own(); }
+
+  // Until the heap is solved or a period is proved, whichever comes first.
+  void reach(HeapValues& values, Int heap) {
+    constexpr Int kSmallHeap = 10'000;
+    const JobEstimate estimate = source().explain().estimate;
+    const double seconds = estimate.seconds / job_.threads;
+    const bool fits = estimate.memory <= static_cast<double>(job_.memory);
+    const bool is_slow = seconds > PeriodSearch().seconds;
+    const bool may_repeat = (heap > kSmallHeap || !fits) && may_prove_period(values);
+    if (may_repeat && (is_slow || !fits) && proves_period(values, std::nullopt)) return;
+    if (!fits) {
+      refuse_far_position(job_, single_heap(heap), estimate.memory,
+                          may_repeat ? "The heaps up to " + with_commas(values.size() - 1) + " prove no period."
+                                     : "No theorem on periods fits these moves.");
+    }
+    if (is_slow && job_.on_slow_start)
+      job_.on_slow_start(seconds, {"with no proved period, every smaller heap must be solved"});
+    if (may_repeat && values.size() <= heap && proves_period(values, heap)) return;
+    source().on_pause = [this] {
+      watch_.add_entries(source().solved_cells() - std::exchange(told_, source().solved_cells()));
+      watch_.progress(source().share_done());
+    };
+    source().value(single_heap(heap));
+  }
+
+  bool proves_period(HeapValues& values, std::optional<Int> last) {
+    PeriodResult found = find_period(values, {.max = last}, job_.threads, job_);
+    if (found.status != PeriodResult::Status::kProved) return false;
+    notes_.push_back(fmt::format("Large heaps are valued by the period {} from {} on, which is proved by {}.",
+                                 with_commas(found.period), with_commas(found.preperiod), found.theorem));
+    period_ = std::move(found);
+    return true;
+  }
 
   Job job_;
   HeapSources sources_;
   Watch watch_;
   std::uint64_t told_ = 0;
+  std::optional<PeriodResult> period_;
   std::vector<std::string> notes_;
 };
 

@@ -60,11 +60,11 @@ class CollectionSearch final : public HeapSource {
       return {"collections", {moves, "listed for each heap, and ranked"}, {}, {}, estimate, plan_->entries};
     }
     constexpr double kBytesForEntry = 48;
-    Explanation search{"reference", {moves, "reference solver"}, {}, {}, {entries, entries * kBytesForEntry, 0}, 0};
-    search.estimate.seconds = search_seconds(entries);
-    if (!reason_.empty()) search.notes.push_back("The reference solver searches, because " + reason_ + ".");
-    return search;
+    const JobEstimate estimate{entries, entries * kBytesForEntry, search_seconds(entries)};
+    return {"reference", {moves, "reference solver"}, {}, {}, estimate, 0};
   }
+
+  [[nodiscard]] std::string slow_cause() const override { return plan_ ? "" : reason_; }
 
   Int value(const Position& position) override {
     for (CollectionTable* const table : {planned(), further_.get()}) {

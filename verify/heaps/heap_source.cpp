@@ -27,14 +27,15 @@ OtherValue HeapSources::answers() const {
   };
 }
 
-void refuse_far_position(const Job& job, const Position& position, double bytes) {
+void refuse_far_position(const Job& job, const Position& position, double bytes, const std::string& sentence) {
   constexpr std::size_t kMostHeapsNamed = 12;
   const std::vector<Int>& heaps = position.piles;
   const std::string name = heaps.size() <= kMostHeapsNamed
                                ? describe(job.game, position)
                                : fmt::format("{} of up to {}", counted(heaps.size(), "heap"), heaps.back());
-  throw ResourceError(fmt::format("not enough memory: to solve {} in {} play needs at least {}, and there is {}", name,
-                                  play_word(job.play), size_words(bytes), size_words(static_cast<double>(job.memory))));
+  throw ResourceError(fmt::format("not enough memory: to solve {} in {} play needs at least {}, and there is {}.{}{}",
+                                  name, play_word(job.play), size_words(bytes),
+                                  size_words(static_cast<double>(job.memory)), sentence.empty() ? "" : " ", sentence));
 }
 
 }  // namespace bouton

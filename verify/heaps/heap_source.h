@@ -12,12 +12,16 @@
 
 namespace bouton {
 
+class HeapValues;
+
 class HeapSource {
  public:
   virtual ~HeapSource() = default;
 
   // For the bounds, without the claims.
   virtual Explanation explain() = 0;
+  // Why it must search, if no flag asked for that. It completes "because ...".
+  [[nodiscard]] virtual std::string slow_cause() const { return ""; }
 
   virtual Int value(const Position& position) = 0;
 
@@ -28,6 +32,8 @@ class HeapSource {
 
   // Whether a collection is worth the nim-sum of its heaps. Its cells are then the single heaps.
   [[nodiscard]] virtual bool has_nim_sums() const { return false; }
+  // If it solves those itself.
+  virtual HeapValues* single_heaps() { return nullptr; }
 
   // Its values in the order of solving, for checkpoints and stored tables. A search has no cells.
   [[nodiscard]] virtual std::uint64_t solved_cells() const { return 0; }
@@ -71,6 +77,7 @@ class HeapSources {
 };
 
 // Throws the ResourceError for a position that is beyond what the memory can solve.
-[[noreturn]] void refuse_far_position(const Job& job, const Position& position, double bytes);
+[[noreturn]] void refuse_far_position(const Job& job, const Position& position, double bytes,
+                                      const std::string& sentence = "");
 
 }  // namespace bouton

@@ -43,6 +43,7 @@ class NimSums final : public HeapSource {
   }
 
   [[nodiscard]] bool has_nim_sums() const override { return true; }
+  HeapValues* single_heaps() override { return &values_; }
   [[nodiscard]] std::uint64_t solved_cells() const override { return values_.size(); }
   void read(std::uint64_t first, std::span<std::uint32_t> values) override {
     values_.read(static_cast<Int>(first), values);

@@ -28,6 +28,8 @@ class HeapRun {
     solver_seconds_ = explanation_.estimate.seconds;
     explanation_.estimate.seconds += checker_.seconds();
     explanation_.claim_paths = checker_.paths();
+    if (const std::string cause = source().slow_cause(); !cause.empty())
+      explanation_.notes.push_back("This is the reference solver's work, because " + cause + ".");
     if (source().has_nim_sums()) explanation_.notes.emplace_back(kNimSumsNote);
   }
 
@@ -36,6 +38,7 @@ class HeapRun {
 
   JobResult run() {
     refuse_unless_it_fits();
+    warn_if_slow();
     const double start = seconds_now();
     HeapKeeper keeper(job_, source());
     checker_.resume(keeper.earlier_tally());
@@ -97,6 +100,13 @@ class HeapRun {
     if (!fits())
       refuse_for_memory(
           job_, explanation_.estimate, [](const Job& smaller) { return HeapRun(smaller).fits(); }, "");
+  }
+
+  void warn_if_slow() const {
+    constexpr double kSecondsWorthAWarning = 10;
+    const std::string cause = source().slow_cause();
+    if (!cause.empty() && solver_seconds_ > kSecondsWorthAWarning && job_.on_slow_start)
+      job_.on_slow_start(solver_seconds_, {"only the reference solver can do it: " + cause});
   }
 
   void tell_progress() {
