@@ -4,6 +4,8 @@
 #include <cstring>
 #include <utility>
 
+#include "core/solve/heaps/witnesses.h"
+
 namespace bouton {
 namespace {
 
@@ -15,8 +17,8 @@ static_assert(kNearAlone >= kBlockHeaps && kNearAhead >= 2 * kBlockHeaps);
 constexpr Int kLongestReach = Int{1} << 18U;
 constexpr Int kBitmapBits = Int{1} << 26U;      // of all values together
 constexpr Int kLargestSlack = Int{1} << 15U;    // heaps between two slides of the bitmaps
-constexpr std::size_t kAllWitnesses = 1 << 20;  // of all values together
-constexpr std::size_t kMostWitnesses = 2048;
+constexpr std::size_t kAllWitnesses = 3 << 19;  // of all values together
+constexpr std::size_t kSearchesOfRenewal = 1 << 19;  // splits for each value: several times what a renewal costs
 constexpr std::size_t kLoadsOfHelper = 8192;  // less work than this is not worth a thread
 constexpr HeapValue kRowsOfTask = 4;
 
@@ -43,14 +45,10 @@ bool SplitRows::needs_plan(int threads) const {
 
 void SplitRows::plan(int threads) {
   assert(values_.ceiling() <= kMaxCeiling);
-  if (values_.ceiling() != ceiling_) witnesses_.assign(values_.ceiling(), {});
   ceiling_ = values_.ceiling();
+  last_witness_.resize(ceiling_);
   planned_size_ = values_.size();
   threads_ = threads;
-  // A full list would keep out the heaps that serve now.
-  for (SplitProbes& probes : witnesses_) {
-    if (probes.size >= std::min(kMostWitnesses, kAllWitnesses / ceiling_)) probes = {};
-  }
 
   looks_ahead_ = threads > 1 && loads_ >= kLoadsOfHelper;
   near_ = looks_ahead_ ? kNearAhead : kNearAlone;
@@ -64,19 +62,36 @@ void SplitRows::plan(int threads) {
     });
   }
 
-  reach_ = std::min({kLongestReach, kBitmapBits / static_cast<Int>(ceiling_), whole_bytes(planned_size_)});
+  reach_ = std::min({kLongestReach, kBitmapBits / static_cast<Int>(ceiling_), 2 * whole_bytes(planned_size_)});
   // An odd number of cache lines spreads the bitmaps over the sets of the cache.
   stride_ = (((reach_ + std::min(reach_ / 4, kLargestSlack) + 4 * kBlockHeaps) / 512 + 1) | 1) * 64;
   bitmaps_ = {};
   bitmaps_ = Pages<std::uint8_t>(stride_ * ceiling_);
+  bitmaps_.prefer_huge_pages();
   origin_ = whole_bytes(planned_size_) - reach_;
   recorded_ = std::max<Int>(origin_, 1);
 
   choose_classes();
+  renew_witnesses();
   planned_rare_ = rare_.size();
   rare_in_probes_ = 0;
   rare_probes_ = {};
   ahead_.first = -1;
+}
+
+// Where every split is allowed, the known heap may as well be the larger.
+void SplitRows::renew_witnesses() {
+  const Int size = values_.size();
+  std::vector<WitnessRange> ranges;
+  for (const Run& run : runs_) {
+    const Int last = run.cut.is_every_split() ? size - 1 : run.cut.high.at(size);
+    ranges.push_back({run.far, std::min(reach_ - run.cut.take, last), run.cut.take});
+  }
+  witnesses_.clear();
+  witnesses_ = choose_witnesses(values_, classes_, ranges, kAllWitnesses / 2);
+  witnesses_left_ = kAllWitnesses / 2;
+  new_witnesses_.clear();
+  searched_ = 0;
 }
 
 // The costs are cycles for one heap and one run.
@@ -140,8 +155,10 @@ void SplitRows::add_probes() {
   }
   for (const Witness& witness : new_witnesses_) {
     SplitProbes& probes = witnesses_[witness.of];
-    if (witness.distance <= reach_ && probes.size < std::min(kMostWitnesses, kAllWitnesses / ceiling_))
+    if (witness.distance <= reach_ && probes.size < kMostWitnesses && witnesses_left_ > 0) {
       probes.add(witness.distance, witness.value);
+      --witnesses_left_;
+    }
   }
   new_witnesses_.clear();
 }
@@ -169,6 +186,7 @@ std::size_t SplitRows::cover(Block& block, HeapValue first, HeapValue end) const
 
 Int SplitRows::start_block(int threads) {
   if (needs_plan(threads)) plan(threads);
+  if (searched_ > kSearchesOfRenewal * ceiling_ && values_.size() < reach_) renew_witnesses();
   record_heaps();
   add_probes();
   if (ahead_.first == values_.size()) {
@@ -198,19 +216,25 @@ void SplitRows::cover_ahead() {
   loads_ += loads;
 }
 
+// Heaps that are close have like values, so it begins just before the split that gave this value last.
 bool SplitRows::search_all(Int heap, HeapValue value) {
+  constexpr Int kLead = 32;
   return values_.visit([&]<class T>(const T* values) {
-    for (const Run& run : runs_) {
-      const auto count = static_cast<std::size_t>(run.cut.high.at(heap) + 1 - run.far);
-      const std::size_t at =
-          find_split(sizeof(T), values + run.far, values + (heap - run.cut.take - run.far), count, value);
+    const auto search = [&](const Run& run, Int first, Int end) {
+      const auto count = static_cast<std::size_t>(end - first);
+      const std::size_t at = find_split(sizeof(T), values + first, values + (heap - run.cut.take - first), count, value);
       pulse(at / 32);
-      if (at == count) continue;
-      const Int witness = run.far + static_cast<Int>(at);
+      if (at == count) return false;
+      searched_ += at;
+      const Int witness = last_witness_[value] = first + static_cast<Int>(at);
       new_witnesses_.push_back({value, witness + run.cut.take, values[witness]});
       return true;
-    }
-    return false;
+    };
+    return std::ranges::any_of(runs_, [&](const Run& run) {
+      const Int end = run.cut.high.at(heap) + 1;
+      const Int start = std::clamp(last_witness_[value] - kLead, run.far, end);
+      return search(run, start, end) || search(run, run.far, start);
+    });
   });
 }
 

@@ -81,6 +81,7 @@ class SplitRows {
   [[nodiscard]] bool needs_plan(int threads) const;
   void plan(int threads);
   void choose_classes();
+  void renew_witnesses();
   void record_heaps();
   void add_probes();
   void prepare(Block& block, Int first) const;
@@ -104,6 +105,9 @@ class SplitRows {
   SplitProbes rare_probes_;
   std::vector<SplitProbes> witnesses_;  // for each value
   std::vector<Witness> new_witnesses_;
+  std::vector<Int> last_witness_;
+  std::size_t witnesses_left_ = 0;
+  std::size_t searched_ = 0;  // splits, for values that better witnesses might have given
 
   Int reach_ = 0;  // the largest distance of a probe
   Pages<std::uint8_t> bitmaps_;
