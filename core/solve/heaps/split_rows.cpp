@@ -15,11 +15,11 @@ constexpr std::size_t kNearAhead = 512;
 static_assert(kNearAlone >= kBlockHeaps && kNearAhead >= 2 * kBlockHeaps);
 
 constexpr Int kLongestReach = Int{1} << 18U;
-constexpr Int kBitmapBits = Int{1} << 26U;      // of all values together
-constexpr Int kLargestSlack = Int{1} << 15U;    // heaps between two slides of the bitmaps
-constexpr std::size_t kAllWitnesses = 3 << 19;  // of all values together
+constexpr Int kBitmapBits = Int{1} << 26U;           // of all values together
+constexpr Int kLargestSlack = Int{1} << 15U;         // heaps between two slides of the bitmaps
+constexpr std::size_t kAllWitnesses = 3 << 19;       // of all values together
 constexpr std::size_t kSearchesOfRenewal = 1 << 19;  // splits for each value: several times what a renewal costs
-constexpr std::size_t kLoadsOfHelper = 8192;  // less work than this is not worth a thread
+constexpr std::size_t kLoadsOfHelper = 8192;         // less work than this is not worth a thread
 constexpr HeapValue kRowsOfTask = 4;
 
 constexpr Int whole_bytes(Int heap) { return heap & ~Int{7}; }
@@ -39,6 +39,7 @@ SplitRows::SplitRows(const ValueArray& values, std::vector<HeapCut> splits) : va
 }
 
 bool SplitRows::needs_plan(int threads) const {
+  if (threads > 1 && !looks_ahead_ && loads_ >= 2 * kLoadsOfHelper) return true;
   return values_.ceiling() != ceiling_ || threads != threads_ || values_.size() >= 2 * planned_size_ ||
          rare_.size() > planned_rare_ + planned_rare_ / 2 + 256;
 }
@@ -222,7 +223,8 @@ bool SplitRows::search_all(Int heap, HeapValue value) {
   return values_.visit([&]<class T>(const T* values) {
     const auto search = [&](const Run& run, Int first, Int end) {
       const auto count = static_cast<std::size_t>(end - first);
-      const std::size_t at = find_split(sizeof(T), values + first, values + (heap - run.cut.take - first), count, value);
+      const std::size_t at =
+          find_split(sizeof(T), values + first, values + (heap - run.cut.take - first), count, value);
       pulse(at / 32);
       if (at == count) return false;
       searched_ += at;

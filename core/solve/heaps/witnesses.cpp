@@ -23,7 +23,7 @@ std::vector<SplitProbes> choose_witnesses(const ValueArray& values, const HeapCl
   for (const WitnessRange& range : ranges) width = std::max(width, (range.last + range.take) / kDistanceBands + 1);
 
   // Each is indexed by band * ceiling + value.
-  std::vector<double> share(kDistanceBands * ceiling);  // of the heaps that lie so far back
+  std::vector<double> share(kDistanceBands * ceiling);              // of the heaps that lie so far back
   std::vector<std::vector<std::uint32_t>> distances(share.size());  // of the splits whose known heap has the value
   for (Int back = 0; back < std::min(kDistanceBands * width, values.size()); ++back)
     share[back / width * ceiling + values[values.size() - 1 - back]] += 1.0 / static_cast<double>(width);
@@ -36,7 +36,8 @@ std::vector<SplitProbes> choose_witnesses(const ValueArray& values, const HeapCl
   // The nearer bands come a little earlier, as they are more often in the cache.
   std::vector<std::uint32_t> by_share(share.size());
   std::iota(by_share.begin(), by_share.end(), 0);
-  std::ranges::stable_sort(by_share, std::greater{}, [&](std::size_t at) { return share[at] * (at < ceiling ? 1.5 : 1); });
+  std::ranges::stable_sort(by_share, std::greater{},
+                           [&](std::size_t at) { return share[at] * (at < ceiling ? 1.5 : 1); });
 
   std::vector<SplitProbes> witnesses(ceiling);
   double asking = 0;  // the share of the heaps that are worth at least this value
@@ -47,7 +48,9 @@ std::vector<SplitProbes> choose_witnesses(const ValueArray& values, const HeapCl
     // Most values need few, which leaves more for the others.
     const std::size_t most = std::min({kMostWitnesses, budget, 8 * budget / (value + 1)});
     for (const std::uint32_t partner : by_share) {
-      const auto is_worth_it = [&] { return lacking * share[partner] >= kLeastGainOfProbe && witnesses[value].size < most; };
+      const auto is_worth_it = [&] {
+        return lacking * share[partner] >= kLeastGainOfProbe && witnesses[value].size < most;
+      };
       if (!is_worth_it()) break;
       const std::vector<std::uint32_t>& alike = distances[value ^ partner];
       for (std::size_t at = 0; at < alike.size() && is_worth_it(); at += alike.size() / kMostAlike + 1) {
