@@ -11,6 +11,9 @@ namespace bouton::bench {
 // Whole commands from a file such as jobs.json, each with its baseline.
 void register_jobs(const std::string& path);
 
+// The Python package, if this build has it, and the start of the program.
+void register_python_calls();
+
 void register_kernels();
 
 // The solver alone and the checker alone.

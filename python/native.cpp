@@ -111,6 +111,10 @@ void define(py::module_& module) {
              const SolvedPosition found = table.at(piles, state);
              return py::make_tuple(found.piles, found.state, found.is_p, found.grundy);
            })
+      .def("picture",
+           [](const GameTable& table, const py::function& progress) {
+             return py::bytes(watched(progress, [&](const Observer& observer) { return table.picture(observer); }));
+           })
       .def("arrays", arrays_of)
       .def("rows", rows_of);
 
@@ -122,6 +126,12 @@ void define(py::module_& module) {
            [](const PileGame& game, const std::string& command, const FlagValues& flags, const py::function& progress) {
              return output_of(
                  watched(progress, [&](const Observer& observer) { return game.run(command, flags, observer); }));
+           })
+      .def("plot",
+           [](const PileGame& game, const FlagValues& flags, const py::function& progress) {
+             const Figure figure =
+                 watched(progress, [&](const Observer& observer) { return game.plot(flags, observer); });
+             return py::make_tuple(figure.status, py::bytes(figure.bytes), text_of(figure.warnings));
            })
       .def("solve", [](const PileGame& game, const FlagValues& flags, const py::function& progress) {
         SolveOptions options;

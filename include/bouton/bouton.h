@@ -121,6 +121,31 @@ struct SolveOptions : SolverOptions {
   FlagValues flags;  // any others
 };
 
+struct PeriodOptions {
+  std::map<std::string, std::string> params;  // a range makes a sweep
+  std::optional<std::int64_t> max;
+  bool outcomes = false;  // P and N in place of Grundy values
+  FlagValues flags;       // any others
+};
+
+// G(n + period) = G(n) + saltus for all n >= preperiod. With kNone the three are 0.
+struct FoundPeriod {
+  enum class Status { kProved, kObserved, kNone };
+
+  Status status = Status::kNone;
+  std::int64_t period = 0;
+  std::int64_t preperiod = 0;
+  std::int64_t saltus = 0;
+  std::int64_t computed_to = 0;
+  std::string json;  // the line that `bouton period --json` prints, with the params
+};
+
+struct Figure {
+  int status = 0;
+  std::string bytes;     // a PNG, unless the flag "output" names a file of another kind
+  std::string warnings;  // a line for each
+};
+
 // The values that a state has in a table, in ascending order. An integer is a list of one.
 struct StateAxis {
   std::string name;
@@ -162,6 +187,10 @@ class GameTable {
   // Every position, with its Grundy value. Throws if those were not computed.
   [[nodiscard]] NumberRows values(const Observer& observer = {}) const;
 
+  // A PNG of the first two piles, with the others and the states where the slice is fullest. It solves that slice
+  // again.
+  [[nodiscard]] std::string picture(const Observer& observer = {}) const;
+
  private:
   friend class PileGame;
   struct Contents;
@@ -191,9 +220,13 @@ class PileGame {
                                   const Observer& observer) const;
 
   [[nodiscard]] GameTable solve(const SolveOptions& options, const Observer& observer = {}) const;
+  // One for each game of a sweep.
+  [[nodiscard]] std::vector<FoundPeriod> period(const PeriodOptions& options = {}, const Observer& observer = {}) const;
+  // With the flag "output", it also writes that file.
+  [[nodiscard]] Figure plot(const FlagValues& flags = {}, const Observer& observer = {}) const;
 
-  // One of the commands verify, explain, query and list on this game, with any of its flags. The position of a query is
-  // the flag "position".
+  // One of the commands verify, explain, query, period and list on this game, with any of its flags. The position of a
+  // query is the flag "position".
   [[nodiscard]] CommandOutput run(const std::string& command, const FlagValues& flags = {},
                                   const Observer& observer = {}) const;
 

@@ -9,7 +9,9 @@ True
 
 from . import _native
 from .error import Error
+from .figure import Figure
 from .game import Game, games
+from .period import Period
 from .results import (
     CheckedClaim,
     CheckedTable,
@@ -31,9 +33,11 @@ __all__ = [
     "Counterexample",
     "Error",
     "Explanation",
+    "Figure",
     "Game",
     "Option",
     "OtherPosition",
+    "Period",
     "Position",
     "Query",
     "Table",

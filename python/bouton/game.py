@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import os
 import textwrap
+import warnings
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from . import _native
 from .error import Error
+from .figure import Figure
 from .flags import Count, Engine, Names, Path, Play, Settings, Size, Sizes, encoded, flags_of
+from .period import Period
 from .progress import Progress, reporting
 from .results import Explanation, Json, Output, Query, Verification, each
 from .table import Table
@@ -123,9 +126,9 @@ class Game:
         quiet: bool = False,
     ) -> Table:
         """Solves one table into memory. `output` stores it too, and `table` reads a stored one in place of solving."""
-        keywords = dict(locals())
+        flags = flags_of(locals())
         with reporting(progress, quiet) as report:
-            return Table(self, self._native.solve(flags_of(keywords), report), keywords)
+            return Table(self._native.solve(flags, report))
 
     def query(
         self,
@@ -150,3 +153,59 @@ class Game:
     def queries(self, position: Sizes, **keywords: Any) -> list[Query]:
         """As `query`, for a sweep or both conventions. A state that is not given takes each of its values."""
         return each(Query._read, self._run("query", {"position": position, **keywords}).objects())
+
+    def period(
+        self,
+        *,
+        max: Size | None = None,
+        what: Literal["values", "outcomes"] | None = None,
+        piles: Count | None = None,
+        play: Play | None = None,
+        set: Settings | None = None,
+        engine: Engine | None = None,
+        threads: int | None = None,
+        memory: Size | None = None,
+        progress: Progress | None = None,
+        quiet: bool = False,
+    ) -> Period:
+        """The least period of a heap game, or of a game of one pile with no state, and whether it is proved."""
+        periods = Period._read_all(self._run("period", locals()))
+        return only(periods, "give one value for each param and convention, or call periods()")
+
+    def periods(self, **keywords: Any) -> list[Period]:
+        """As `period`, for a sweep or both conventions."""
+        return Period._read_all(self._run("period", keywords))
+
+    def plot(
+        self,
+        *,
+        what: Literal["p-positions", "values", "mismatches"] | None = None,
+        where: str | None = None,
+        output: Path | None = None,
+        width: str | None = None,
+        title: str | None = None,
+        axes: Sequence[int | str] | None = None,
+        at: Mapping[int, Size] | Mapping[str, Size] | None = None,
+        state: Settings | None = None,
+        piles: Count | None = None,
+        max: Sizes | None = None,
+        total: Size | None = None,
+        play: Play | None = None,
+        set: Settings | None = None,
+        claim: Names | None = None,
+        check: str | None = None,
+        claims: Path | None = None,
+        grundy: bool = False,
+        engine: Engine | None = None,
+        threads: int | None = None,
+        memory: Size | None = None,
+        progress: Progress | None = None,
+        quiet: bool = False,
+    ) -> Figure:
+        """Draws a slice, or one pile's values. `output` names a .png, .svg or .pdf file to write."""
+        flags = flags_of(locals())
+        with reporting(progress, quiet) as report:
+            status, data, warned = self._native.plot(flags, report)
+        for line in warned.splitlines():
+            warnings.warn(line.removeprefix("bouton: warning: "), stacklevel=2)
+        return Figure(status, data)

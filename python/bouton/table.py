@@ -4,18 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
 from .error import Error
+from .figure import Figure
 from .progress import reporting
 from .results import Json, Output, Position, StateValue, counted, table_words
-
-if TYPE_CHECKING:
-    from .game import Game
 
 Arrays = tuple[NDArray[np.bool_], NDArray[np.bool_] | None, NDArray[np.int32] | None]
 
@@ -27,10 +25,8 @@ class Table:
     size of the pile, and along a state's it is a place in `states[name]`.
     """
 
-    def __init__(self, game: Game, solved: _native.Table, keywords: Mapping[str, Any]) -> None:
-        self._game = game
+    def __init__(self, solved: _native.Table) -> None:
         self._solved = solved
-        self._keywords = keywords
         output = Output(*solved.output())
         self._text = output.text
         self._lists = {name for name, is_list, _ in solved.states() if is_list}
@@ -51,12 +47,6 @@ class Table:
         if self.json["sorted"]:
             raise Error(f"a sorted table has no arrays. {advice}, or solve it without `sorted`.")
         raise Error(f"this table has no arrays, since nearly all of their cells would be no positions. {advice}.")
-
-    def _spec(self) -> dict[str, Any]:
-        """The keywords for this table's game and bounds, also where a stored table gave them."""
-        limits = {name: self._keywords[name] for name in ("engine", "threads", "memory")}
-        bounds = {name: self.json[name] for name in ("piles", "max", "total", "play")}
-        return limits | bounds | {"set": self.json["params"]}
 
     @property
     def is_p(self) -> NDArray[np.bool_]:
@@ -114,6 +104,15 @@ class Table:
 
     # Python would otherwise iterate by table[0], table[1] and so on.
     __iter__ = None
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]] | None:
+        try:
+            with reporting(None, False) as report:
+                return Figure(0, self._solved.picture(report))._repr_png_()
+        except Error as error:
+            if error.status != 2:
+                raise
+            return None  # No slice of it has a position, and the notebook shows the text.
 
     def __repr__(self) -> str:
         counts = f"{counted(self.positions, 'position')}, {counted(self.p_count, 'P-position')}"

@@ -52,7 +52,7 @@ def test_verify_equals_the_program(program, name, keywords, flags):
     ]
 
 
-@pytest.mark.parametrize("command", ["verify", "solve", "query"])
+@pytest.mark.parametrize("command", ["verify", "solve", "query", "period", "plot"])
 def test_every_flag_is_a_keyword(program, command):
     flags = set(re.findall(r"^  (?:-\w, )? *--([\w-]+)", program.run(f"{command} --help").stdout, re.MULTILINE))
     left_out = {"json", "help"} | ({"checkpoint", "checkpoint-every"} if command == "solve" else set())
@@ -82,6 +82,48 @@ def test_heap_games_are_queried(program):
     assert far.options is None and far.winning_moves[0].is_p
     assert game.rules == program.run("show 0.137").stdout
     assert game.solve(total=9)[4, 0, 1] == bouton.Position((1, 4), {}, game.query([1, 4]).outcome)
+
+
+@pytest.mark.parametrize("name, keywords, flags, words", [
+    ("0.137", {}, "", "34 from 52, proved"),
+    ("lasker", dict(max=200), "--max 200", "4 from 1 with saltus 4, observed up to 200"),
+    ("grundy", dict(max=300), "--max 300", "none up to 300"),
+])
+def test_period_equals_the_program(program, name, keywords, flags, words):
+    found = Game.load(name).period(**keywords)
+    [expected] = program.json(f"period {name} {flags}")
+    assert timeless([found.json]) == timeless([expected])
+    assert (found.status, found.period, found.saltus) == (expected["status"], expected["period"], expected["saltus"])
+    assert found.largest == (expected["largest"]["n"], expected["largest"]["value"])
+    assert repr(found).endswith(f": {words}>")
+    assert str(found).splitlines()[0] == program.run(f"period {name} {flags}").stdout.splitlines()[0]
+
+
+def test_a_sweep_of_periods():
+    keywords = dict(piles=1, set={"k": range(1, 5)}, what="outcomes")
+    assert [(one.params["k"] + 1 - one.period) for one in Game.load("bounded").periods(**keywords)] == [0] * 4
+    with pytest.raises(bouton.Error, match="4 results"):
+        Game.load("bounded").period(**keywords)
+
+
+def test_a_figure_is_that_of_the_program(program):
+    game = Game.load("pointer")
+    keywords = dict(max=9, axes=(1, 3), at={2: 1}, state={"p": 1}, title="")
+    program.run("plot pointer --max 9 --axes 1,3 --at 2=1 --state p=1 --title '' -o expected.png")
+    assert game.plot(**keywords)._repr_png_()[0] == Path("expected.png").read_bytes()
+    for name, start in ("own.pdf", b"%PDF"), ("own.svg", b"<?xml"):
+        figure = game.plot(output=Path(name), **keywords)
+        assert figure.data == Path(name).read_bytes() and figure.data.startswith(start)
+        assert repr(figure).startswith(f"<Figure: {name[-3:].upper()}, ") and figure._repr_png_() is None
+    assert "<svg" in figure._repr_svg_()
+    assert Game.load("wythoff").plot(max=5, what="mismatches", check="P").status == 1
+
+
+def test_a_table_has_a_picture(program):
+    program.run("plot wythoff --max 20 --what values -o expected.png")
+    assert Game.load("wythoff").solve(max=20, grundy=True)._repr_png_()[0] == Path("expected.png").read_bytes()
+    for name, keywords in ("pointer", dict(max=4, sorted=True)), ("0.77", dict(max=9)), ("0.77", dict(total=5)):
+        assert Game.load(name).solve(**keywords)._repr_png_()[0].startswith(b"\x89PNG")
 
 
 def test_explain_and_list_equal_the_program(program):

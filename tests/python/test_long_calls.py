@@ -18,6 +18,8 @@ LONG_CALLS = {
     "verify": lambda **more: Game.parse(STEPS).verify(max=[1e9, 1e6], **more),
     "sweep": lambda **more: SLOW.verify(max=2000, check="P", play="both", engine="reference", **more),
     "solve": lambda **more: SLOW.solve(max=2000, grundy=True, **more),
+    "period": lambda **more: Game.load("grundy").period(max=1e9, **more),
+    "plot": lambda **more: SLOW.plot(max=2000, what="values", **more),
     "query": lambda **more: SLOW.query([2000, 2000], grundy=True, **more),
 }
 
@@ -36,6 +38,7 @@ def test_ctrl_c_stops_a_call(name):
             timer.start()
             LONG_CALLS[name](threads=2, quiet=True)
     finally:
+        timer.cancel()
         signal.signal(signal.SIGINT, before)
     assert Game.load("nim").verify(max=3).holds
 

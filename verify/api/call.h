@@ -60,11 +60,6 @@ Request bounded_request(const Options& options, Relay& relay) {
 // Gives each of a command's flags its values, as the command line would.
 void read_flags(std::string_view command, const std::vector<Flag>& flags, const FlagValues& given);
 
-inline std::vector<Flag> operator+(std::vector<Flag> flags, const std::vector<Flag>& more) {
-  flags.insert(flags.end(), more.begin(), more.end());
-  return flags;
-}
-
 std::vector<Int> numbers_of(const Value& value);
 SolvedPosition public_position(const Game& game, const Entry& entry);
 

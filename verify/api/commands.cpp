@@ -2,6 +2,8 @@
 #include "core/base/cancel.h"
 #include "core/rules/parser.h"
 #include "verify/api/call.h"
+#include "verify/batch/period_run.h"
+#include "verify/batch/plot_run.h"
 #include "verify/batch/runner.h"
 #include "verify/explore/solved_table.h"
 #include "verify/report/json.h"
@@ -10,6 +12,7 @@
 #include "verify/request/checkpoint_flags.h"
 #include "verify/request/expand.h"
 #include "verify/request/positions.h"
+#include "verify/request/same_file.h"
 #include "verify/run/run_job.h"
 
 namespace bouton {
@@ -21,6 +24,26 @@ struct Invocation {
   Request request;
   Progress& progress;
 };
+
+template <class Work>
+auto invoke_on(const std::string& name, const std::string& text, const FlagValues& flags, const Observer& observer,
+               const Work& work) {
+  return with_public_errors([&] {
+    Relay relay(observer);
+    Progress progress([&](double fraction) { relay.progress(fraction); });
+    Invocation call{source_of(name, text), flags, solver_request({}, relay), progress};
+    const auto stop = cancellable(call.request.should_stop);
+    throw_if_cancelled();
+    auto result = work(call);
+    relay.progress(1);
+    return result;
+  });
+}
+
+FlagValues with_params(FlagValues flags, const std::map<std::string, std::string>& params) {
+  for (const auto& [name, value] : params) flags.emplace_back("set", name + "=" + value);
+  return flags;
+}
 
 void add_result(CommandOutput& output, const std::string& json, const std::string& text) {
   output.text += (output.json.empty() ? "" : "\n") + text;
@@ -80,6 +103,37 @@ CommandOutput run_query(Invocation& call) {
   return output;
 }
 
+PeriodEnding find_periods(Invocation& call, const PeriodListener& listener) {
+  PeriodRequest request{call.request, {}};
+  read_flags("period", period_flags(request), call.given);
+  return run_periods(call.rules, request, {}, call.progress, listener);
+}
+
+CommandOutput run_period(Invocation& call) {
+  CommandOutput output;
+  const PeriodEnding ending =
+      find_periods(call, [&](const PlannedPeriod& plan, const PeriodResult& result, const std::string& text) {
+        output.json += period_json(plan, result);
+        output.text += text;
+      });
+  output.text += ending.text;
+  output.status = ending.status;
+  return output;
+}
+
+FoundPeriod public_period(const PlannedPeriod& plan, const PeriodResult& result) {
+  FoundPeriod found;
+  found.computed_to = result.computed_to;
+  found.json = period_json(plan, result);
+  if (result.status == PeriodResult::Status::kNone) return found;
+  const bool is_proved = result.status == PeriodResult::Status::kProved;
+  found.status = is_proved ? FoundPeriod::Status::kProved : FoundPeriod::Status::kObserved;
+  found.period = result.period;
+  found.preperiod = result.preperiod;
+  found.saltus = result.saltus;
+  return found;
+}
+
 CommandOutput run_list(Invocation& call) {
   read_flags("list", {}, call.given);
   const RuleFile rules = parse_rules(call.rules);
@@ -89,17 +143,37 @@ CommandOutput run_list(Invocation& call) {
 }  // namespace
 
 CommandOutput PileGame::run(const std::string& command, const FlagValues& flags, const Observer& observer) const {
-  return with_public_errors([&] {
-    const auto chosen = std::array{run_verify, run_explain, run_query,
-                                   run_list}[parse_choice("command", command, {"verify", "explain", "query", "list"})];
-    Relay relay(observer);
-    Progress progress([&](double fraction) { relay.progress(fraction); });
-    Invocation call{source_of(name_, text_), flags, solver_request({}, relay), progress};
-    const auto stop = cancellable(call.request.should_stop);
-    throw_if_cancelled();
-    CommandOutput output = chosen(call);
-    relay.progress(1);
-    return output;
+  return invoke_on(name_, text_, flags, observer, [&](Invocation& call) {
+    const std::array commands{run_verify, run_explain, run_query, run_period, run_list};
+    return commands[parse_choice("command", command, {"verify", "explain", "query", "period", "list"})](call);
+  });
+}
+
+std::vector<FoundPeriod> PileGame::period(const PeriodOptions& options, const Observer& observer) const {
+  FlagValues flags = with_params(options.flags, options.params);
+  if (options.max) flags.emplace_back("max", std::to_string(*options.max));
+  if (options.outcomes) flags.emplace_back("what", "outcomes");
+  return invoke_on(name_, text_, flags, observer, [](Invocation& call) {
+    std::vector<FoundPeriod> periods;
+    find_periods(call, [&](const PlannedPeriod& plan, const PeriodResult& result, const std::string& /*text*/) {
+      periods.push_back(public_period(plan, result));
+    });
+    return periods;
+  });
+}
+
+Figure PileGame::plot(const FlagValues& flags, const Observer& observer) const {
+  return invoke_on(name_, text_, flags, observer, [&](Invocation& call) {
+    PlotRun plot(PlotRun::Screen::kPngInMemory, call.request);
+    read_flags("plot", plot.flags(), flags);
+    const FlagValues::const_iterator output = std::ranges::find(flags, "output", &FlagValues::value_type::first);
+    for (const auto& [name, value] : flags) {
+      if (output != flags.end() && name == "claims") refuse_to_replace(output->second, value);
+    }
+    if (output != flags.end() && !text_.empty()) refuse_to_replace(output->second, name_);
+    std::string warnings;
+    PlotRun::Result drawn = plot.run(call.rules, call.progress, [&](const std::string& line) { warnings += line; });
+    return Figure{drawn.status, std::move(drawn.bytes), warnings};
   });
 }
 

@@ -7,6 +7,7 @@
 #include "verify/explore/held_table.h"
 #include "verify/report/json.h"
 #include "verify/report/phrases.h"
+#include "verify/report/plot.h"
 #include "verify/report/text.h"
 #include "verify/request/expand.h"
 #include "verify/request/positions.h"
@@ -15,7 +16,9 @@
 namespace bouton {
 
 struct GameTable::Contents {
-  explicit Contents(const PlannedJob& planned) : table(planned.job) {
+  explicit Contents(const PlannedJob& planned) : job(planned.job), table(job) {
+    static_cast<Callbacks&>(job) = {};  // They were those of one call.
+    job.store_table.clear();
     const TableReport report{planned, table.result()};
     output = {kStatusHolds, table_json(report), table_text(report, {}), ""};
     const Game& game = table.spec().game;
@@ -46,6 +49,7 @@ struct GameTable::Contents {
     return rows;
   }
 
+  Job job;
   HeldTable table;
   CommandOutput output;
   std::vector<std::string> pile_names;
@@ -85,6 +89,16 @@ NumberRows GameTable::values(const Observer& observer) const {
   return with_public_errors([&] {
     if (!contents_->table.spec().grundy) throw InputError("the table has no Grundy values: solve it with `grundy`");
     return contents_->rows(true, observer);
+  });
+}
+
+std::string GameTable::picture(const Observer& observer) const {
+  return with_public_errors([&] {
+    Relay relay(observer);
+    Job job = contents_->job;
+    job.should_stop = [&] { return relay.should_stop(); };
+    job.on_progress = [&](double fraction, double /*entries*/) { relay.progress(fraction); };
+    return drawing_file(plot_picture(job, default_slice(job)), PictureFormat::kPng);
   });
 }
 

@@ -75,6 +75,11 @@ struct Flag {
   void read(const std::vector<std::string>& texts) const;
 };
 
+inline std::vector<Flag> operator+(std::vector<Flag> flags, const std::vector<Flag>& more) {
+  flags.insert(flags.end(), more.begin(), more.end());
+  return flags;
+}
+
 // Every flag of a request, which are those of `verify`.
 std::vector<Flag> request_flags(Request& request);
 

@@ -1,4 +1,4 @@
-#include "verify/cli/slice_flags.h"
+#include "verify/batch/slice_flags.h"
 
 #include <fmt/format.h>
 
