@@ -4,36 +4,29 @@
 #include "core/loops/table_search.h"
 
 #ifdef BOUTON_HAS_XBYAK
-#include <xbyak/xbyak.h>
-
 #include <algorithm>
-#include <bit>
 #include <cstddef>
-#include <map>
 #include <optional>
 #include <span>
 #include <utility>
 
 #include "core/lanes/kernels.h"
+#include "core/loops/native_operations.h"
 
 namespace bouton {
 namespace {
 
 using Step = MoveLoops::Step;
 
-constexpr Interval kIn31Bits{0, INT32_MAX};
-constexpr Interval kImmediate{-INT32_MAX, INT32_MAX};
-
 std::uint64_t place_of(const SearchInput& input, const MoveLoops::Leaf& leaf, std::size_t nth) {
   return input.places->index_at(leaf, nth, input.registers);
 }
 
-class Assembler final : public NativeCode, private Xbyak::CodeGenerator {
+class Assembler final : public NativeCode, private NativeOperations {
  public:
   Assembler(const MoveLoops& loops, Goal goal, const TableForm& form)
-      : CodeGenerator(4096, Xbyak::AutoGrow),
+      : NativeOperations(loops.program()),
         loops_(loops),
-        program_(loops.program()),
         goal_(goal),
         plane_stride_(form.plane_stride),
         value_of_zero_(form.value_of_zero),
@@ -46,11 +39,15 @@ class Assembler final : public NativeCode, private Xbyak::CodeGenerator {
     mov(input_, rdi);
     mov(file_, ptr[input_ + offsetof(SearchInput, registers)]);
     mov(table_, ptr[input_ + offsetof(SearchInput, table)]);
+    read_inputs();
     for (std::size_t at = 0, nest_end = 0; at < loops.steps().size(); ++at) {
       const Step& step = loops.steps()[at];
       if (at == nest_end) homes_.clear();
       if (at >= nest_end && step.kind == Step::Kind::kEnter) choose_homes(at, nest_end = step.jump);
-      if (is_target_[at]) L(labels_[at]);
+      if (is_target_[at]) {
+        L(labels_[at]);
+        in_rax_ = 0;
+      }
       emit(at);
     }
     leave_with(labels_.back(), LoopResult::kFinished);
@@ -62,12 +59,6 @@ class Assembler final : public NativeCode, private Xbyak::CodeGenerator {
   [[nodiscard]] Function function() const override { return getCode<Function>(); }
 
  private:
-  // A truth value that waits in the flags for a branch: that the last comparison holds, or that it does not.
-  struct Flags {
-    Op comparison = Op::kEqual;
-    bool holds = true;
-  };
-
   [[nodiscard]] std::vector<Register> operands_of(const Step& step) const {
     if (step.kind == Step::Kind::kCompute) return program_.operands_of(step.at);
     if (step.kind == Step::Kind::kVisit) return loops_.leaf(step).values;
@@ -80,7 +71,7 @@ class Assembler final : public NativeCode, private Xbyak::CodeGenerator {
     if (step.kind != Step::Kind::kCompute)
       return step.kind == Step::Kind::kSkipUnless || step.kind == Step::Kind::kUnsureIf;
     const Instruction& next = program_[step.at];
-    return is_inline(next) && (next.x == value || (next.y == value && commutes(next.op)));
+    return is_inline(next) && (next.x == value || (next.y == value && may_swap(next.op)));
   }
 
   // A value is computed once for all families, or once in each before all that read it. So a read belongs to the last
@@ -120,29 +111,15 @@ class Assembler final : public NativeCode, private Xbyak::CodeGenerator {
     }
   }
 
-  [[nodiscard]] static bool commutes(Op op) {
-    return op == Op::kAdd || op == Op::kMultiply || op == Op::kEqual || identity_of(op);
-  }
-  [[nodiscard]] static bool compares(Op op) { return op == Op::kLessEqual || op == Op::kEqual; }
-
-  [[nodiscard]] bool is_inline(const Instruction& instruction) const {
-    if (is_division(instruction.op)) return program_[instruction.y].range.low >= 0;
-    return instruction.op == Op::kItem || (!is_costly(instruction.op) && !is_call(instruction.op));
-  }
-
-  Xbyak::Address in_file(Register at) { return qword[file_ + at * sizeof(Int)]; }
-
-  // Calls `use` with the value as an operand.
-  template <typename Use>
-  void with(Register at, Use use) {
-    const auto home = homes_.find(at);
-    home != homes_.end() ? use(home->second) : use(in_file(at));
-  }
-  void load(const Xbyak::Reg64& to, Register at) {
-    with(at, [&](const Xbyak::Operand& from) { mov(to, from); });
-  }
-  void store(Register at) {
-    with(at, [&](const Xbyak::Operand& to) { mov(to, rax); });
+  void read_inputs() {
+    mov(rcx, ptr[input_ + offsetof(SearchInput, cell)]);
+    for (const auto& [slot, at] : loops_.inputs()) {
+      mov(rax, ptr[rcx + slot * sizeof(Int)]);
+      store(at);
+    }
+    if (!loops_.index_input()) return;
+    mov(rax, ptr[input_ + offsetof(SearchInput, index)]);
+    store(*loops_.index_input());
   }
 
   void leave_with(Xbyak::Label& label, LoopResult result) {
@@ -154,31 +131,39 @@ class Assembler final : public NativeCode, private Xbyak::CodeGenerator {
 
   void emit(std::size_t at) {
     const Step& step = loops_.steps()[at];
-    const bool has_operand = at > 0 && is_passed_on_[at - 1];
-    const Register operand = has_operand ? loops_.steps()[at - 1].at : 0;
+    const Register in_rax = std::exchange(in_rax_, 0);
     switch (step.kind) {
       case Step::Kind::kCompute:
-        if (flags_) {
-          flags_->holds = !flags_->holds;
-          return;
-        }
-        compute(program_[step.at], operand);
-        if (compares(program_[step.at].op)) {
-          if (only_decides(at)) return void(flags_ = Flags{program_[step.at].op, true});
-          program_[step.at].op == Op::kEqual ? sete(al) : setle(al);
-          movzx(eax, al);
-        }
-        if (!is_passed_on_[at]) store(step.at);
-        return;
+        return emit_compute(at, in_rax);
       case Step::Kind::kEnter:
       case Step::Kind::kRepeat:
         return count(step);
       case Step::Kind::kSkipUnless:
       case Step::Kind::kUnsureIf:
-        return branch(step, has_operand);
+        in_rax_ = in_rax;
+        return branch(step, in_rax == step.at && in_rax != 0);
       case Step::Kind::kVisit:
-        return visit(loops_.leaf(step), has_operand);
+        return visit(loops_.leaf(step), in_rax);
     }
+  }
+
+  void emit_compute(std::size_t at, Register in_rax) {
+    const Register result = loops_.steps()[at].at;
+    if (flags_) {
+      flags_->holds = !flags_->holds;
+      in_rax_ = in_rax;
+      return;
+    }
+    if (const std::optional<Flags> flags = compute(program_[result], in_rax)) {
+      if (only_decides(at)) {
+        flags_ = flags;
+        in_rax_ = flags->left;
+        return;
+      }
+      set_from(*flags);
+    }
+    if (!is_passed_on_[at]) store(result);
+    in_rax_ = result;
   }
 
   // The ends of a compiled loop are far from overflow. The file has the variable too, for whoever sees the loop stop.
@@ -204,157 +189,22 @@ class Assembler final : public NativeCode, private Xbyak::CodeGenerator {
   void branch(const Step& step, bool has_operand) {
     if (!flags_) {
       has_operand ? test(rax, rax) : with(step.at, [&](const Xbyak::Operand& condition) { cmp(condition, 0); });
-      flags_ = Flags{Op::kEqual, false};
+      flags_ = Flags{Flags::Test::kEqual, false};
     }
     const bool is_unsure = step.kind == Step::Kind::kUnsureIf;
     const Xbyak::Label& target = is_unsure ? unsure_ : labels_[step.jump];
-    const bool jumps_if_it_holds = flags_->holds == is_unsure;
-    if (flags_->comparison == Op::kEqual) {
-      jumps_if_it_holds ? je(target) : jne(target);
-    } else {
-      jumps_if_it_holds ? jle(target) : jg(target);
-    }
+    jump_if(*flags_, is_unsure, target);
     flags_.reset();
-  }
-
-  // A comparison leaves its result in the flags. `in_rax` is 0 if no operand is there.
-  void compute(Instruction next, Register in_rax) {
-    if (!is_inline(next)) {
-      load(rsi, next.x);
-      load(rdx, next.y);
-      mov(edi, static_cast<std::uint32_t>(next.op));
-      mov(rax, reinterpret_cast<std::uintptr_t>(&apply_costly));
-      return call(rax);
-    }
-    if (in_rax == 0) load(rax, next.x);
-    if (in_rax != 0 && next.x != in_rax) std::swap(next.x, next.y);
-    if (next.op == Op::kItem) return look_up(ConstantList::at(program_[next.y].value), program_[next.x].range);
-    if (is_division(next.op) && divide_by_multiplying(next)) return;
-    with(next.y, [&](const Xbyak::Operand& y) { combine(next, y); });
-  }
-
-  void look_up(const ConstantList& list, Interval index) {
-    const Interval ends = list.indices();
-    if (index.high > ends.high) {
-      mov(rcx, ends.high);
-      cmp(rax, rcx);
-      cmovg(rax, rcx);
-    }
-    if (index.low < ends.low) {
-      mov(rcx, ends.low);
-      cmp(rax, rcx);
-      cmovl(rax, rcx);
-    }
-    mov(rcx, reinterpret_cast<std::uintptr_t>(list.items<Int>().data()) -
-                 static_cast<std::uintptr_t>(ends.low) * sizeof(Int));
-    mov(rax, ptr[rcx + rax * sizeof(Int)]);
-  }
-
-  void combine(const Instruction& next, const Xbyak::Operand& y) {
-    switch (next.op) {
-      BOUTON_OTHER_OP_CASES
-      if (!is_division(next.op)) unexpected_case();
-      return divide(next, y);
-      case Op::kAdd:
-        return add(rax, y);
-      case Op::kSubtract:
-        return sub(rax, y);
-      case Op::kMultiply:
-        return imul(rax, y);
-      case Op::kXor:
-      case Op::kDiffer:
-        return xor_(rax, y);
-      case Op::kBitAnd:
-      case Op::kAnd:
-        return and_(rax, y);
-      case Op::kBitOr:
-      case Op::kOr:
-        return or_(rax, y);
-      case Op::kNot:
-        return xor_(rax, 1);
-      case Op::kMin:
-      case Op::kMax:
-        cmp(rax, y);
-        return next.op == Op::kMin ? cmovg(rax, y) : cmovl(rax, y);
-      case Op::kLessEqual:
-      case Op::kEqual:
-        return cmp(rax, y);
-      case Op::kSelect:
-        test(rax, rax);
-        load(rax, next.z);
-        return cmovnz(rax, y);
-    }
-  }
-
-  // The multiplier exceeds 2^shift / divisor by at most 1, so for a dividend below 2^31 the product exceeds the exact
-  // quotient by less than 1 / divisor. A multiple of the divisor first lifts a negative dividend.
-  bool divide_by_multiplying(const Instruction& next) {
-    const Interval dividend = program_[next.x].range;
-    const Int divisor = program_[next.y].value;
-    if (program_[next.y].op != Op::kConstant || divisor < 1 || divisor > INT32_MAX || !is_within(dividend, kImmediate))
-      return false;
-    const Int lift = (std::max<Int>(-dividend.low, 0) + divisor - 1) / divisor;
-    if (!is_within({lift * divisor, std::max<Int>(dividend.high, 0) + lift * divisor}, kIn31Bits)) return false;
-    const int shift = 31 + static_cast<int>(std::bit_width(static_cast<std::uint64_t>(divisor - 1)));
-    if (lift > 0) add(rax, static_cast<std::uint32_t>(lift * divisor));
-    mov(rcx, (Int{1} << shift) / divisor + 1);
-    imul(rcx, rax);
-    shr(rcx, shift);
-    if (next.op == Op::kDivide) {
-      lea(rax, ptr[rcx - static_cast<std::size_t>(lift)]);
-    } else {
-      imul(rcx, rcx, static_cast<int>(divisor));
-      sub(rax, rcx);
-    }
-    return true;
-  }
-
-  // The divisor is not negative. The quotient is rounded down, and 32 bits are quicker where they will do.
-  void divide(const Instruction& next, const Xbyak::Operand& y) {
-    mov(rcx, y);
-    if (is_within(program_[next.x].range, kIn31Bits) && is_within(program_[next.y].range, {1, INT32_MAX})) {
-      xor_(edx, edx);
-      div(ecx);
-    } else {
-      divide_any();
-    }
-    if (next.op == Op::kModulo) mov(rax, rdx);
-  }
-
-  void divide_any() {
-    Xbyak::Label done;
-    Xbyak::Label wide;
-    Xbyak::Label by_zero;
-    test(rcx, rcx);
-    jz(by_zero);
-    mov(rdx, rax);
-    or_(rdx, rcx);
-    shr(rdx, 32);
-    jnz(wide);
-    div(ecx);
-    jmp(done);
-    L(by_zero);
-    xor_(eax, eax);
-    xor_(edx, edx);
-    jmp(done);
-    L(wide);
-    cqo();
-    idiv(rcx);
-    test(rdx, rdx);
-    jns(done);
-    dec(rax);
-    add(rdx, rcx);
-    L(done);
   }
 
   [[nodiscard]] bool asks_for_places() const {
     return plane_stride_ == 0 && (goal_ == Goal::kFindP || goal_ == Goal::kSeeValues || goal_ == Goal::kHandOver);
   }
 
-  void visit(const MoveLoops::Leaf& leaf, bool has_operand) {
+  void visit(const MoveLoops::Leaf& leaf, Register in_rax) {
     if (goal_ == Goal::kPlaceAll) return;
     if (plane_stride_ != 0) {
-      if (!has_operand) load(rax, leaf.values[0]);
+      if (in_rax == 0 || in_rax != leaf.values[0]) load(rax, leaf.values[0]);
       cmp(rax, ptr[input_ + offsetof(SearchInput, end_index)]);
       jae(unsure_);
     }
@@ -409,20 +259,18 @@ class Assembler final : public NativeCode, private Xbyak::CodeGenerator {
   }
 
   const MoveLoops& loops_;
-  const Program& program_;
   Goal goal_;
   std::uint64_t plane_stride_;
   std::int32_t value_of_zero_;
-  const Xbyak::Reg64 file_ = rbx;
   const Xbyak::Reg64 input_ = rbp;
   const Xbyak::Reg64 table_ = r12;
   // An odd number of them, which aligns the stack for calls.
   const std::vector<Xbyak::Reg64> saved_{rbx, rbp, r12, r13, r14, r15, rcx};
-  std::map<Register, Xbyak::Reg64> homes_;
   std::vector<Xbyak::Label> labels_;
   std::vector<bool> is_target_;     // of a jump
   std::vector<bool> is_passed_on_;  // in rax or in the flags, to the one step that reads it
-  std::optional<Flags> flags_;
+  std::optional<Flags> flags_;      // a truth value that waits for a branch
+  Register in_rax_ = 0;             // 0 for none
   Xbyak::Label unsure_;
   Xbyak::Label stopped_;
 };

@@ -50,6 +50,9 @@ bool LoopDriver::stops_at(std::uint64_t index) {
 }
 
 LoopResult LoopDriver::interpret(const SearchInput& input) {
+  for (const auto& [slot, at] : search_.loops_.inputs()) input.registers[at] = input.cell[slot];
+  if (const std::optional<Register> at = search_.loops_.index_input())
+    input.registers[*at] = static_cast<Int>(input.index);
   const std::uint64_t stride = search_.form_.plane_stride;
   bool is_unsure = false;
   const LoopResult result = search_.loops_.run(machine_, input.registers, [&](const MoveLoops::Leaf& leaf) {

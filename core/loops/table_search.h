@@ -44,6 +44,8 @@ class OptionPlaces {
 struct SearchInput {
   Int* registers = nullptr;
   void* table = nullptr;
+  const Int* cell = nullptr;
+  std::uint64_t index = 0;
   std::uint64_t end_index = 0;  // from here on, plane 0 of the table is not final
   SeenValues::Marks seen;
   OptionPlaces* places = nullptr;
@@ -92,7 +94,7 @@ class LoopDriver {
   LoopDriver(const TableSearch& search, ScalarMachine& machine, OptionPlaces& places, void* table = nullptr);
 
   // Whether the goal stops at an option of the cell with these coordinates and this index.
-  bool finds(std::span<const Int> cell, std::uint64_t index = OptionPlaces::kNowhere) {
+  [[gnu::always_inline]] bool finds(std::span<const Int> cell, std::uint64_t index = OptionPlaces::kNowhere) {
     const LoopResult result = run_loops(cell, index, index);
     if (result == LoopResult::kUnsure) return evaluate(cell, search_.moves_);
     return result == LoopResult::kStopped ||
@@ -100,12 +102,9 @@ class LoopDriver {
   }
 
   // The first half of `finds`, which leaves it to the caller if it is unsure.
-  LoopResult run_loops(std::span<const Int> cell, std::uint64_t index, std::uint64_t end_index) {
-    Int* const registers = registers_.data();
-    for (const auto& [slot, at] : search_.loops_.inputs()) registers[at] = cell[slot];
-    if (const std::optional<Register> at = search_.loops_.index_input()) registers[*at] = static_cast<Int>(index);
+  [[gnu::always_inline]] LoopResult run_loops(std::span<const Int> cell, std::uint64_t index, std::uint64_t end_index) {
     seen_.clear();
-    const SearchInput input{registers_.data(), table_, end_index, seen_.marks(), &places_};
+    const SearchInput input{registers_.data(), table_, cell.data(), index, end_index, seen_.marks(), &places_};
     return function_ != nullptr ? function_(&input) : interpret(input);
   }
 

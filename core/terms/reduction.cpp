@@ -54,7 +54,7 @@ Int fold_items(Op op, Int total, std::span<const T> items) {
 
 }  // namespace
 
-bool is_fold(const Expr& expr) {
+bool folds_generator(const Expr& expr) {
   if (expr.kind != ExprKind::kBuiltin || expr.operands.size() != 1) return false;
   const Expr& list = expr.operands[0];
   return list.kind == ExprKind::kComprehension && list.type.depth == 1 &&
@@ -63,7 +63,7 @@ bool is_fold(const Expr& expr) {
 }
 
 std::unique_ptr<Reduction> Reduction::of(const Game& game, Evaluator& scalar, const Call& call) {
-  assert(is_fold(*call.opaque.expr));
+  assert(folds_generator(*call.opaque.expr));
   if (std::cmp_greater(call.ranges.size(), kMaxAxes)) return nullptr;
   auto reduction = std::make_unique<Reduction>();
   try {

@@ -16,7 +16,7 @@ class ScalarMachine;
 class SymbolicEvaluator;
 
 // Whether it applies a built-in function to a comprehension of numbers.
-bool is_fold(const Expr& expr);
+bool folds_generator(const Expr& expr);
 
 // Each thread needs its own.
 class Reduction {

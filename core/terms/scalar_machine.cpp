@@ -49,7 +49,8 @@ std::optional<Int> ScalarMachine::evaluate(const Call& call, const Int* register
   for (std::size_t i = 1; i < call.operands.size(); ++i) inputs_.push_back(registers[call.operands[i]]);
   const std::uint64_t steps_before = evaluator_.steps();
   try {
-    return is_fold(*call.opaque.expr) ? evaluate_fold(call) : evaluate_opaque(evaluator_, game_, call.opaque, inputs_);
+    return folds_generator(*call.opaque.expr) ? evaluate_fold(call)
+                                              : evaluate_opaque(evaluator_, game_, call.opaque, inputs_);
   } catch (const RuleError&) {
     if (evaluator_.steps() - steps_before < kSlowSteps) return std::nullopt;
     slow_failures_.insert(whole_key());

@@ -115,7 +115,7 @@ TEST(Cliffs, ALongGeneratorIsACallOfItsOwn) {
            "sum(i * j - x for i in 1..150, j in 1..150 where (i + j) % 3 != y) % 7 < 3",
        }) {
     const Job job = job_for(fmt::format("piles x, y\nmove: x -= 1\nclaim c: {}", claim), 2, {{2, 1}, {}});
-    EXPECT_TRUE(is_fold(*calls_of_claim(job).at(0))) << claim;
+    EXPECT_TRUE(folds_generator(*calls_of_claim(job).at(0))) << claim;
     Job slow = job;
     slow.engine = Engine::kReference;
     EXPECT_EQ(run_job(job).tally.claims.at(0).mismatches, run_job(slow).tally.claims.at(0).mismatches) << claim;
@@ -202,6 +202,7 @@ TEST(Loops, DivideAndRankAsTheReferenceDoes) {
            "move for i in 1..m, d in 1..a[i] where (d - sum(a)) % 7 < 3 + (d - 2 * sum(a)) / 5 % 2: a[i] -= d",
            "move for i in 1..m, d in 1..a[i] where (d - sum(a) * 3000000000) % (d + 1) != (3 - sum(a)) / d + 1: a[i] "
            "-= d",
+           "move for i in 1..m, d in 1..a[i] where (d - sum(a)) / 4 % 8 >= (d * 60000000 + sum(a)) % 11 / 3: a[i] -= d",
            "move for i in 1..m, j in 1..m, d in 1..a[i] where i != j: a[i] -= d, a[j] -= d * d % 5",
        }) {
     SCOPED_TRACE(moves);

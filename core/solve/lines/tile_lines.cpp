@@ -102,6 +102,21 @@ std::span<const Interval> TileLines::find_ends(std::size_t index) {
   return known.of_lanes;
 }
 
+// The lines through these lanes have always had the same ends, so the first keeps them for all. Every row is cut into
+// the same stretches, but for the last, which only gets shorter.
+void TileLines::slide_together(const LineInTile& line, std::size_t first_lane, std::size_t end_lane) {
+  const Places now = places_at(line, first_lane);
+  const ValueSets::Slot slot{line.is_shared, line.first_slot + first_lane};
+  LineState& state = sets_.state(slot);
+  const Places old{std::exchange(state.first, now.first), std::exchange(state.end, now.end)};
+  const std::int32_t* const values = shared_.kept.data() + line.line->targets * shared_.kept_cells;
+  const Int at_zero = static_cast<Int>(origin_ + first_lane) - line.start_distance - now.start * line.distance;
+  const auto row_at = [&](Int at) { return std::span(values + (at_zero + at * line.distance), end_lane - first_lane); };
+  for_each_change(
+      old, now, [&](Int at) { sets_.remove_each(slot, row_at(at)); },
+      [&](Int at) { sets_.add_each(slot, row_at(at)); });
+}
+
 // Their lanes do not depend on each other, so their cache misses overlap.
 void TileLines::advance_early(std::size_t first, std::size_t end) {
   for (const LineInTile& given : lines_) {
@@ -111,8 +126,7 @@ void TileLines::advance_early(std::size_t first, std::size_t end) {
     if (line.kind == Line::Kind::kRay) {
       for (std::size_t lane = first; lane < end; ++lane) sets_.add<false>(slot(lane), line.entering.at(lane));
     } else if (line.has_same_ends_in_row) {
-      const Places places = places_at(line, first);
-      for (std::size_t lane = first; lane < end; ++lane) slide(line, slot(lane), lane, places);
+      slide_together(line, first, end);
     } else {
       for (std::size_t lane = first; lane < end; ++lane) advance(line, lane);
     }

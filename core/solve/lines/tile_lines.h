@@ -95,6 +95,7 @@ class TileLines {
   void set_up(LineInTile& own, const Line& line, const LineSlots& slots);
   void start_line(std::size_t index);
   std::span<const Interval> find_ends(std::size_t index);
+  void slide_together(const LineInTile& line, std::size_t first_lane, std::size_t end_lane);
 
   [[gnu::always_inline]] [[nodiscard]] Places places_at(const LineInTile& line, std::size_t lane) const {
     const Int coordinate = first_lane_ + static_cast<Int>(lane);
@@ -121,11 +122,18 @@ class TileLines {
       return sets_.add<true>(slot, values[at_zero + old_end * line.distance]);
     }
     const auto value_at_place = [&](Int at) { return values[at_zero + at * line.distance]; };
-    for (Int at = old_first; at < std::min(old_end, first); ++at) sets_.remove(slot, value_at_place(at));
-    for (Int at = std::max(old_first, end); at < old_end; ++at) sets_.remove(slot, value_at_place(at));
-    for (Int at = first; at < std::min(end, old_first); ++at) sets_.add<true>(slot, value_at_place(at));
-    for (Int at = std::max(first, old_end); at < end; ++at) sets_.add<true>(slot, value_at_place(at));
-    pulse(old_end - old_first + end - first);
+    for_each_change(
+        {old_first, old_end}, places, [&](Int at) { sets_.remove(slot, value_at_place(at)); },
+        [&](Int at) { sets_.add<true>(slot, value_at_place(at)); });
+  }
+
+  template <typename Leave, typename Enter>
+  static void for_each_change(Places old, Places now, Leave leave, Enter enter) {
+    for (Int at = old.first; at < std::min(old.end, now.first); ++at) leave(at);
+    for (Int at = std::max(old.first, now.end); at < old.end; ++at) leave(at);
+    for (Int at = now.first; at < std::min(now.end, old.first); ++at) enter(at);
+    for (Int at = std::max(now.first, old.end); at < now.end; ++at) enter(at);
+    pulse(old.end - old.first + now.end - now.first);
   }
 
   const ValueSolver& shared_;

@@ -5,6 +5,7 @@
 #include <array>
 #include <cassert>
 #include <functional>
+#include <span>
 
 #include "core/solve/lines/value_solver.h"
 
@@ -54,6 +55,27 @@ class ValueSets {
     }
     word &= ~bit;
     line.full_blocks = std::min(line.full_blocks, static_cast<std::uint32_t>(value) / std::uint32_t{kBlockValues});
+  }
+
+  // `add` and `remove` with one value for each of some slots in turn. Only the rare cases go to those.
+  void add_each(Slot first, std::span<const std::int32_t> values) {
+    for_each_word(first, values, [&](std::size_t i, Word& word, Word bit) {
+      if ((word & bit) == 0 && (word | bit) != kAllOnes) [[likely]] {
+        word |= bit;
+      } else {
+        add<true>({first.is_shared, first.number + i}, values[i]);
+      }
+    });
+  }
+  void remove_each(Slot first, std::span<const std::int32_t> values) {
+    const LineState* const lines = &state(first);
+    for_each_word(first, values, [&](std::size_t i, Word& word, Word bit) {
+      if ((lines[i].repeats | lines[i].full_blocks) == 0) [[likely]] {
+        word &= ~bit;
+      } else {
+        remove({first.is_shared, first.number + i}, values[i]);
+      }
+    });
   }
 
   // Empties some slots of its own.
@@ -122,7 +144,21 @@ class ValueSets {
     return blocks_[value / kBlockValues].counts[slot.is_shared][slot.number * kBlockValues + value % kBlockValues];
   }
 
-  void reach(std::size_t block) {
+  template <typename Visit>
+  [[gnu::always_inline]] void for_each_word(Slot first, std::span<const std::int32_t> values, Visit visit) {
+    std::int32_t most = 0;
+    for (const std::int32_t value : values) most = std::max(most, value);
+    reach(static_cast<std::size_t>(most) / kBlockValues);
+    const Block* const blocks = blocks_.data();
+    for (std::size_t i = 0, place = first.number * kBlockWords; i < values.size(); ++i, place += kBlockWords) {
+      if (values[i] < 0) continue;
+      const auto value = static_cast<std::size_t>(values[i]);
+      Word* const set = blocks[value / kBlockValues].bits[first.is_shared] + place;
+      visit(i, set[value / kWordBits % kBlockWords], Word{1} << value % kWordBits);
+    }
+  }
+
+  [[gnu::always_inline]] void reach(std::size_t block) {
     if (block >= block_count_) [[unlikely]] {
       grow(block + 1);
     }

@@ -4,6 +4,27 @@
 #include <utility>
 
 namespace bouton {
+namespace {
+
+// `kPiles` is 0, or else says beforehand what `piles` is.
+template <std::size_t kPiles>
+Word take_cells(Word cells, const std::uint32_t* lines, std::size_t piles, Word* flags, std::size_t first_line) {
+  if (kPiles != 0) piles = kPiles;
+  Word taken = 0;
+  for (; cells != 0; cells &= cells - 1) {
+    const std::uint32_t* const own = lines + std::countr_zero(cells) * piles;
+    Word is_flagged = 0;
+    for (std::size_t pile = 0; pile < piles; ++pile)
+      is_flagged |= flags[(first_line + own[pile]) / kWordBits] >> (first_line + own[pile]) % kWordBits;
+    if ((is_flagged & 1) != 0) continue;
+    taken |= cells & -cells;
+    for (std::size_t pile = 0; pile < piles; ++pile)
+      flags[(first_line + own[pile]) / kWordBits] |= Word{1} << (first_line + own[pile]) % kWordBits;
+  }
+  return taken;
+}
+
+}  // namespace
 
 std::vector<std::uint32_t> rank_small_lines(const BlockWalk& walk) {
   std::vector<std::uint32_t> lines;
@@ -79,13 +100,28 @@ void BlockLines::store_flags() {
   }
 }
 
-void BlockLines::set_flags(std::size_t first_array, Int period, BlockCell cell) {
-  assert(cell.in_block < block_size_ && first_array + period <= arrays_.size());
+inline BlockLines::Setters& BlockLines::setters_of(std::size_t first_array, Int period) {
   has_changed_ = true;
   Setters& setters = setters_[first_array];
   if (setters.cells.empty()) setters.cells.resize(walk_.framing().full.words + 1);
   setters.period = period;
-  setters.cells[cell.in_block / kWordBits] |= Word{1} << cell.in_block % kWordBits;
+  return setters;
+}
+
+Word BlockLines::take_unflagged(std::size_t first, Word cells) {
+  assert(arrays_.size() == 1 && first % kWordBits == 0);
+  const std::uint32_t* const lines = small_lines_.data() + first * small_;
+  const std::size_t first_line = small_base_ % kWordBits;
+  const Word taken = small_ == 3   ? take_cells<3>(cells, lines, small_, copy_.data(), first_line)
+                     : small_ == 2 ? take_cells<2>(cells, lines, small_, copy_.data(), first_line)
+                                   : take_cells<0>(cells, lines, small_, copy_.data(), first_line);
+  if (taken != 0) setters_of(0, 1).cells[first / kWordBits] |= taken;
+  return taken;
+}
+
+void BlockLines::set_flags(std::size_t first_array, Int period, BlockCell cell) {
+  assert(cell.in_block < block_size_ && first_array + period <= arrays_.size());
+  setters_of(first_array, period).cells[cell.in_block / kWordBits] |= Word{1} << cell.in_block % kWordBits;
   // Locals, since a store to a flag could otherwise be taken to change them.
   const std::size_t first_line = small_base_ % kWordBits;
   const std::size_t copied_words = copied_words_;

@@ -79,6 +79,10 @@ class BlockLines {
   // large piles meet no other cell of the block, so they get their flags together, in `store_flags`.
   void set_flags(std::size_t first_array, Int period, BlockCell cell);
 
+  // For one array, of period 1. Goes through these of 64 cells, from `first` in the block on, and sets the flags of
+  // each that has none along a small pile. Returns those cells.
+  Word take_unflagged(std::size_t first, Word cells);
+
  private:
   // The cells of the block that have set flags in the arrays from one on.
   struct Setters {
@@ -86,6 +90,7 @@ class BlockLines {
     std::vector<Word> cells;
   };
 
+  Setters& setters_of(std::size_t first_array, Int period);
   void flag_large_lines(std::size_t first_array, Setters& setters);
   [[nodiscard]] std::size_t small_line(std::size_t pile, BlockCell cell) const {
     return small_lines_[cell.in_block * small_ + pile];

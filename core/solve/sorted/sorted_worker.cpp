@@ -1,9 +1,11 @@
 #include "core/solve/sorted/sorted_worker.h"
 
 #include <algorithm>
+#include <bitset>
 #include <utility>
 
 #include "core/base/pulse.h"
+#include "core/rules/limits.h"
 #include "core/solve/sorted/block_lines.h"
 #include "core/solve/sorted/other_options.h"
 
@@ -113,6 +115,36 @@ class SortedWorker final : public Solver::Worker {
         if (move.period == 1) own.plain_moves.push_back({move.first_array, move.pile, &guard});
       }
     }
+    has_plain_rays_ = has_only_plain_rays();
+  }
+
+  // Whether, on this tile, each pile can lose any number and nothing else can happen.
+  [[nodiscard]] bool has_only_plain_rays() const {
+    if (planes_.size() > 1 || shared_.has_grundy || shared_.has_table || shared_.is_misere || shared_.array_count != 1)
+      return false;
+    const Plane& own = planes_[0];
+    std::bitset<kMaxPiles> rays;
+    for (const std::vector<ActiveMove>* moves : {&own.small_moves, &own.large_moves}) {
+      for (const auto& [move, guard] : *moves) rays[move.pile] = rays[move.pile] || is_all(guard);
+    }
+    return rays.count() == shared_.walk.piles();
+  }
+
+  // Equal piles share a line, so no cell needs a second look.
+  void solve_by_plain_rays(const BlockCursor::Block& block) {
+    lines_.load_flags(*layers_[0]);
+    large_flags_.clear();
+    for (std::size_t pile = small_; pile < shared_.walk.piles(); ++pile) {
+      if (lines_.size_of(pile, {}) > (pile > small_ ? lines_.size_of(pile - 1, {}) : 0))
+        large_flags_.push_back(lines_.flags_along(0, pile));
+    }
+    for (std::size_t done = 0; done < block.size; done += kWordBits) {
+      Word open = bits_from(valid_[0], block.first_bit + done) & low_bits(block.size - done);
+      for (const FlagRun& flags : large_flags_) open &= ~flags.at(done / kWordBits);
+      or_bits(planes_[0].is_p.data(), block.first_bit + done, lines_.take_unflagged(done, open),
+              [](Word& word, Word bits) { word |= bits; });
+    }
+    lines_.store_flags();
   }
 
   void solve_block(const BlockCursor::Block& block) {
@@ -120,6 +152,7 @@ class SortedWorker final : public Solver::Worker {
     if (shared_.has_only_steps) return solve_by_steps(block);
     const bool has_grundy = shared_.has_grundy;
     lines_.start(block);
+    if (has_plain_rays_) return solve_by_plain_rays(block);
     if (!has_grundy) start_flags();
     for (std::size_t done = 0; done < block.size; done += kWordBits) {
       const BlockCell first{block.first_bit + done, done};
@@ -318,6 +351,8 @@ class SortedWorker final : public Solver::Worker {
   std::vector<Plane> planes_;
   std::vector<Bits> valid_;
   std::vector<Results> results_;
+  bool has_plain_rays_ = false;
+  std::vector<FlagRun> large_flags_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <deque>
+#include <functional>
 
 #include "core/solve/estimates.h"
 
@@ -73,18 +74,39 @@ bool has_loops_for_row(Grid& grid, const Slots& lanes, const Family& family) {
   });
 }
 
+// If the innermost loop only gives the state along the row each of its values, drops it and leaves the first value.
+bool drop_choice_of_lane(Grid& grid, const Tiling& tiling, Family& family) {
+  Terms& terms = grid.terms();
+  const Axis& axis = grid.layout().axes.back();
+  if (!axis.is_state || !tiling.has_one_lane_axis() || family.loops.empty()) return false;
+  const Loop loop = family.loops.back();
+  if (family.target.state[axis.index].term != loop.variable || terms.constant_of(loop.low) != axis.low ||
+      terms.constant_of(loop.high) != axis.low + (axis.size - 1) || family.fails.back() != kFalse)
+    return false;
+  std::vector<Term> others = grid.coordinates_of(family.target);
+  others.back() = terms.all({family.guard, grid.has_no_negative_pile(family.target)});
+  for (const Landing& landing : family.landings) others.push_back(landing.when);
+  if (std::ranges::any_of(others, [&](Term term) { return (terms[term].slots & terms[loop.variable].slots).any(); }))
+    return false;
+  family.target.state[axis.index].term = loop.low;
+  family.loops.pop_back();
+  family.fails.pop_back();
+  return true;
+}
+
 }  // namespace
 
-std::optional<RowMove> row_move_of(Grid& grid, const Tiling& tiling, const Family& family) {
+std::optional<RowMove> row_move_of(Grid& grid, const Tiling& tiling, Family family) {
   Terms& terms = grid.terms();
   const Slots lanes = lane_slots(tiling);
   if (family.landings.empty() || !has_loops_for_row(grid, lanes, family)) return std::nullopt;
+  const bool chooses_lane = drop_choice_of_lane(grid, tiling, family);
   const auto is_uniform = [&](Term term) { return (terms[term].slots & lanes).none(); };
   const std::vector<Term> target = grid.coordinates_of(family.target);
   Linear row_step;
   Linear shift;
   Linear lane;
-  bool shifts = true;
+  bool shifts = !chooses_lane;
   bool has_one_target = true;
   for (std::size_t axis = 0; axis < target.size(); ++axis) {
     const Term step = terms.subtract(target[axis], grid.coordinates()[axis]);
@@ -97,7 +119,9 @@ std::optional<RowMove> row_move_of(Grid& grid, const Tiling& tiling, const Famil
   }
   const Term stays = terms.less_equal(kFalse, terms.sum(row_step));
   if (stays == kTrue || !(shifts || has_one_target)) return std::nullopt;
-  return RowMove{terms.sum(row_step), terms.sum(shifts ? shift : lane), shifts, stays};
+  using enum RowMove::Kind;
+  const RowMove::Kind kind = shifts ? kShift : chooses_lane ? kAnyCell : kOneCell;
+  return RowMove{kind, std::move(family), terms.sum(row_step), terms.sum(shifts ? shift : lane), stays};
 }
 
 // A stretch waits until earlier slices have passed its end, so threads can only share a long row in short ones.
@@ -115,9 +139,10 @@ RowPull::RowPull(Grid& grid, const Tiling& tiling, const PlannedFamilies& famili
   PlannedFamilies chosen;
   std::map<const Family*, Lookup> lookups;
   for (const PlannedFamily* planned : families) {
+    const RowMove move = row_move_of(grid, tiling, *planned->family).value();
     Lookup lookup;
     chosen.push_back(&for_rows.emplace_back(
-        PlannedFamily{planned->move, planned->plane, for_row(grid, *planned->family, form, lookup), std::nullopt}));
+        PlannedFamily{planned->move, planned->plane, for_row(grid, move, form, lookup), std::nullopt}));
     lookups[&*for_rows.back().family] = std::move(lookup);
   }
   search_.emplace(grid, chosen, Goal::kHandOver, TableForm{[&](const Family& family) { return lookups.at(&family); }});
@@ -128,10 +153,10 @@ RowPull::RowPull(Grid& grid, const Tiling& tiling, const PlannedFamilies& famili
 }
 
 // The same loops and errors, with no target and no condition that varies along the row.
-Family RowPull::for_row(Grid& grid, const Family& family, const TableForm& form, Lookup& lookup) {
+Family RowPull::for_row(Grid& grid, const RowMove& move, const TableForm& form, Lookup& lookup) {
   Terms& terms = grid.terms();
-  const RowMove move = row_move_of(grid, tiling_, family).value();
-  Way way{move.shifts, {}, {}, {}};
+  const Family& family = move.family;
+  Way way{move.kind, {}, {}, {}};
   lookup.values = {move.row_step, move.lane, move.stays, take_tests(terms, form.lookup(family).is_placed, way.places)};
   Family own;
   own.fails = family.fails;
@@ -286,9 +311,11 @@ inline void RowPuller::find_hits(const RowPull::Way& way, const Cells& cells, st
   const auto word = static_cast<std::size_t>(value(kLaneValue) >> 6);
   const std::size_t bit = static_cast<std::size_t>(value(kLaneValue)) % kWordBits;
   const std::size_t first = first_word_ + word;
-  if (!way.shifts) {
+  if (way.kind != RowMove::Kind::kShift) {
+    const bool has_p = way.kind == RowMove::Kind::kOneCell ? (word_at(word) >> bit & 1) != 0
+                                                           : std::any_of(row, row + row_words, std::identity());
     hits_.count = 0;
-    if ((word_at(word) >> bit & 1) != 0) hits_.assign(cells, [](Cells::Part part) { return part.bits; });
+    if (has_p) hits_.assign(cells, [](Cells::Part part) { return part.bits; });
   } else if (bit == 0) {
     hits_.assign(cells, [&](Cells::Part part) { return part.bits & word_at(first + part.word); });
   } else {

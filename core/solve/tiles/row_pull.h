@@ -1,5 +1,6 @@
-// A family with no shape may still lead the same way from all cells of one row: each move shifts the row, or takes all
-// its cells to one. Its loops then run once for the row, and a move is a few words of an earlier row.
+// A family with no shape may still lead the same way from all cells of one row: each move shifts the row, takes all
+// its cells to one, or lets them choose any of another row. Its loops then run once for the row, and a move is a few
+// words of an earlier row.
 //
 // The loops keep the conditions that are the same along the row. The others are tests, which are asked only about the
 // cells whose option is P. Their answers are kept by what they read besides the lane, since other rows ask again.
@@ -18,14 +19,16 @@ namespace bouton {
 
 // Where a move leads, from the cell in hand.
 struct RowMove {
+  enum class Kind { kShift, kOneCell, kAnyCell };
+  Kind kind = Kind::kShift;
+  Family family;           // for kAnyCell, without the loop that chooses
   Term row_step = kFalse;  // in bits of the table
   Term lane = kFalse;      // what is added to the lane, or else the option's own
-  bool shifts = true;
-  Term stays = kFalse;  // the option is in no earlier row
+  Term stays = kFalse;     // the option is in no earlier row
 };
 
 // Nothing if the family cannot be pulled.
-std::optional<RowMove> row_move_of(Grid& grid, const Tiling& tiling, const Family& family);
+std::optional<RowMove> row_move_of(Grid& grid, const Tiling& tiling, Family family);
 
 // How many words of a row are pulled at once.
 std::size_t stretch_words(const Tiling& tiling, bool is_serial);
@@ -48,13 +51,13 @@ class RowPull {
   };
   // One landing of a family. The tests are numbered.
   struct Way {
-    bool shifts = true;
+    RowMove::Kind kind = RowMove::Kind::kShift;
     Planes planes;
     std::vector<std::size_t> guards;
     std::vector<std::size_t> places;  // they hold where the table has the option
   };
 
-  Family for_row(Grid& grid, const Family& family, const TableForm& form, Lookup& lookup);
+  Family for_row(Grid& grid, const RowMove& move, const TableForm& form, Lookup& lookup);
   Term take_tests(Terms& terms, Term condition, std::vector<std::size_t>& tests);
   Test compile_test(Term term);
 

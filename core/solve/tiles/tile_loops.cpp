@@ -64,7 +64,8 @@ TileLoops make_tile_loops(Plan& plan, const Tiling& tiling, Play play, bool grun
   return loops;
 }
 
-void add_row_pulls(TileLoops& loops, Plan& plan, const Tiling& tiling, const std::set<const PlannedFamily*>& pulled) {
+void add_row_pulls(TileLoops& loops, Plan& plan, const Tiling& tiling,
+                   const std::function<bool(const PlannedFamily*)>& is_pulled) {
   Grid& grid = *plan.grid;
   const TableForm form = form_of(grid, tiling, loops.is_serial);
   const auto all = families_by_plane(plan, [&](const PlannedFamily& planned) {
@@ -76,9 +77,9 @@ void add_row_pulls(TileLoops& loops, Plan& plan, const Tiling& tiling, const std
     PlannedFamilies in_row;
     std::deque<PlannedFamily> staying;
     for (const PlannedFamily* planned : all[plane]) {
-      (pulled.contains(planned) ? by_row : by_cell).push_back(planned);
+      (is_pulled(planned) ? by_row : by_cell).push_back(planned);
       in_row.push_back(planned);
-      if (!pulled.contains(planned)) continue;
+      if (!is_pulled(planned)) continue;
       Family& family = staying.emplace_back(*planned).family.value();
       family.guard = grid.terms().all({family.guard, row_move_of(grid, tiling, family).value().stays});
       in_row.back() = &staying.back();
@@ -222,7 +223,7 @@ bool TileJudge::wins(std::size_t plane, std::size_t row, std::size_t lane) {
   go_to(cell);
   const auto wins_by = [&](LoopDriver& driver) { return driver.finds(coordinates_, index_); };
   if (own.is_row_unsure && std::ranges::any_of(own.row_searches, wins_by)) return true;
-  if (wins_by(own.pulling ? *own.pulling->rest : own.search)) return true;
+  if ((own.pulling ? *own.pulling->rest : own.search).finds(coordinates_, index_)) return true;
   return loops_.is_misere && has_bit(has_no_shaped_move_[plane], bit_of(cell)) &&
          !own.find_option->finds(coordinates_, index_);
 }

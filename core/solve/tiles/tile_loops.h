@@ -6,7 +6,6 @@
 #include <deque>
 #include <memory>
 #include <optional>
-#include <set>
 #include <span>
 #include <vector>
 
@@ -35,8 +34,9 @@ struct TileLoops {
 };
 
 TileLoops make_tile_loops(Plan& plan, const Tiling& tiling, Play play, bool grundy);
-// Each of the families has a RowMove, and is no row search.
-void add_row_pulls(TileLoops& loops, Plan& plan, const Tiling& tiling, const std::set<const PlannedFamily*>& pulled);
+// Each pulled family has a RowMove, and is no row search.
+void add_row_pulls(TileLoops& loops, Plan& plan, const Tiling& tiling,
+                   const std::function<bool(const PlannedFamily*)>& is_pulled);
 bool is_row_search(Grid& grid, const Tiling& tiling, const Family& family);
 
 // Each thread needs its own.

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
-#include <set>
 
 #include "core/solve/estimates.h"
 #include "core/solve/tiles/tile_worker.h"
@@ -160,13 +160,16 @@ class TileSolver final : public Solver {
     const double open_cells = open_in_row / static_cast<double>(full.words);
     for (const PlannedFamily& planned : plan_.families) {
       if (planned.shapes || !planned.family || is_by_rows(planned)) continue;
-      const double saved =
-          open_cells * seconds_for_loops(grid(), planned) - moves_tried(grid(), *planned.family) * seconds_for_pull();
-      if ((is_forced || saved * all_words() > kSecondsToPlanAPull) &&
-          row_move_of(grid(), shared_.tiling, *planned.family))
-        pulled_.insert(&planned);
+      const double by_cell = open_cells * seconds_for_loops(grid(), planned);
+      if (!is_forced && by_cell * all_words() < kSecondsToPlanAPull) continue;
+      const std::optional<RowMove> move = row_move_of(grid(), shared_.tiling, *planned.family);
+      if (!move) continue;
+      const double by_row = moves_tried(grid(), move->family) * seconds_for_pull();
+      if (is_forced || (by_cell - by_row) * all_words() > kSecondsToPlanAPull) pulled_.emplace(&planned, by_row);
     }
-    if (!pulled_.empty()) add_row_pulls(*shared_.loops, plan_, shared_.tiling, pulled_);
+    if (pulled_.empty()) return;
+    add_row_pulls(*shared_.loops, plan_, shared_.tiling,
+                  [&](const PlannedFamily* one) { return pulled_.contains(one); });
   }
 
   [[nodiscard]] bool has_ray() const {
@@ -262,7 +265,7 @@ class TileSolver final : public Solver {
     for (const PlannedFamily& planned : plan_.families) {
       if (planned.shapes) continue;
       for_word += is_by_rows(planned)          ? kSecondsForRowSearch
-                  : pulled_.contains(&planned) ? moves_tried(*plan_.grid, *planned.family) * seconds_for_pull()
+                  : pulled_.contains(&planned) ? pulled_.at(&planned)
                                                : open_cells * seconds_for_loops(*plan_.grid, planned);
     }
     const Tiling& tiling = shared_.tiling;
@@ -274,7 +277,7 @@ class TileSolver final : public Solver {
   Plan plan_;
   TileMachinery shared_;
   std::vector<const Circuit*> circuits_;
-  std::set<const PlannedFamily*> pulled_;
+  std::map<const PlannedFamily*, double> pulled_;  // each with its seconds for one word
 };
 
 }  // namespace
