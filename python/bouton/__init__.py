@@ -12,6 +12,7 @@ from .error import Error
 from .figure import Figure
 from .game import Game, games
 from .period import Period
+from .proof import DecidedClaim, DecidedTable, FarCounterexample, Proof
 from .results import (
     CheckedClaim,
     CheckedTable,
@@ -31,14 +32,18 @@ __all__ = [
     "CheckedClaim",
     "CheckedTable",
     "Counterexample",
+    "DecidedClaim",
+    "DecidedTable",
     "Error",
     "Explanation",
+    "FarCounterexample",
     "Figure",
     "Game",
     "Option",
     "OtherPosition",
     "Period",
     "Position",
+    "Proof",
     "Query",
     "Table",
     "Verification",

@@ -14,6 +14,7 @@ from .figure import Figure
 from .flags import Count, Engine, Names, Path, Play, Settings, Size, Sizes, encoded, flags_of
 from .period import Period
 from .progress import Progress, reporting
+from .proof import Proof
 from .results import Explanation, Json, Output, Query, Verification, each
 from .table import Table
 
@@ -100,6 +101,26 @@ class Game:
     ) -> Verification:
         """Solves the game and compares every position inside the bounds with the claims."""
         return Verification._read(self._run("verify", locals()))
+
+    def prove(
+        self,
+        *,
+        piles: Count | None = None,
+        play: Play | None = None,
+        set: Settings | None = None,
+        claim: Names | None = None,
+        check: str | None = None,
+        claims: Path | None = None,
+        where: str | None = None,
+        timeout: float | None = None,
+        emit: Path | None = None,
+        threads: int | None = None,
+        memory: Size | None = None,
+        progress: Progress | None = None,
+        quiet: bool = False,
+    ) -> Proof:
+        """Decides the claims for piles of every size. With `piles="any"`, for every number of piles too."""
+        return Proof._read(self._run("prove", locals()))
 
     def explain(self, **keywords: Any) -> Explanation:
         """Says how `verify` would go about these keywords, and solves nothing."""

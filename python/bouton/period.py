@@ -30,6 +30,7 @@ class Period:
     largest: Largest | None
     theorem: str | None
     reason: str | None  # why it is not proved
+    stopped_by: str | None  # what ended a search with no `max` early, such as the memory
     text: str  # the program's report; empty in a sweep
     json: Json
 
@@ -40,6 +41,9 @@ class Period:
         return [
             from_json(Period, data, largest=data["largest"] and Largest(**data["largest"]), text=text) for data in found
         ]
+
+    def __bool__(self) -> bool:
+        return self.status != "none"
 
     def __repr__(self) -> str:
         words = self.status + ("" if self.status == "proved" else f" up to {self.computed_to:,}")

@@ -243,7 +243,8 @@ class Verification(Report):
         positions = counted(sum(table.positions for table in self.tables), "position")
         verdict = "holds" if self.holds else "nothing was checked"
         left_out = ", ".join(sorted({name for table in self.tables for name in table.not_run}))
-        scope = f"{counted(len(self.tables), 'table')} of {positions}" + (f"; not run: {left_out}" if left_out else "")
+        scope = f"1 table of {positions}" if len(self.tables) == 1 else f"{len(self.tables):,} tables, {positions}"
+        scope += f"; not run: {left_out}" if left_out else ""
         return f"<Verification of {self.tables[0].game}: {verdict}, in {scope}>"
 
 

@@ -12,6 +12,8 @@ from conftest import timeless
 import bouton
 from bouton import Game
 
+FAR = "P iff a[1] == a[2] < pow(2, 70)"
+
 VERIFICATIONS = [
     ("wythoff", dict(max=1e2, digest=True), "--max 100 --digest"),
     ("wythoff", dict(max=np.array([7, 9]), check="P iff x == y", show=2), "--max 7,9 --check 'P iff x == y' --show 2"),
@@ -52,7 +54,34 @@ def test_verify_equals_the_program(program, name, keywords, flags):
     ]
 
 
-@pytest.mark.parametrize("command", ["verify", "solve", "query", "period", "plot"])
+@pytest.mark.parametrize("name, keywords, flags, words", [
+    ("nim", dict(piles=range(1, 3)), "--piles 1..2", "nim, 4 tables: bouton, grundy, bouton-misere proved"),
+    ("pointer", dict(piles="any", timeout=30), "--piles any --timeout 30", "of piles, normal play: parity proved"),
+    ("nim", dict(piles=2, check=FAR), f"--piles 2 --check '{FAR}'", f"check fails: ({2**70}, {2**70}) is P"),
+    ("lasker", {}, "", "`bouton period` can prove a period of its values"),
+    ("nim", dict(where="m == 7"), "--where 'm == 7'", "no position meets a hypothesis"),
+])
+def test_prove_equals_the_program(program, name, keywords, flags, words):
+    proof = Game.load(name).prove(**keywords)
+    expected = program.json(f"prove {name} {flags}")
+    assert timeless(table.json for table in proof.tables) == timeless(expected)
+    printed = program.run(f"prove {name} {flags}")
+    assert proof.status == printed.returncode
+    assert proof.holds == bool(proof) == (printed.returncode == 0) == bool(proof.citation)
+    assert proof.citation in printed.stdout
+    assert str(proof).splitlines()[:2] == printed.stdout.splitlines()[:2]
+    claims = [claim for table in expected for claim in table["claims"]]
+    assert [(claim.status, claim.method, claim.reason) for table in proof.tables for claim in table.claims] == [
+        (claim["status"], claim["method"], claim["reason"]) for claim in claims
+    ]
+    assert [(list(one.piles), one.confirmed) for one in proof.counterexamples] == [
+        (one["piles"], one["confirmed"]) for claim in claims for one in claim["counterexamples"]
+    ]
+    assert repr(proof).endswith(words + ">")
+    assert pickle.loads(pickle.dumps(proof)) == proof
+
+
+@pytest.mark.parametrize("command", ["verify", "prove", "solve", "query", "period", "plot"])
 def test_every_flag_is_a_keyword(program, command):
     flags = set(re.findall(r"^  (?:-\w, )? *--([\w-]+)", program.run(f"{command} --help").stdout, re.MULTILINE))
     left_out = {"json", "help"} | ({"checkpoint", "checkpoint-every"} if command == "solve" else set())
@@ -94,6 +123,7 @@ def test_period_equals_the_program(program, name, keywords, flags, words):
     [expected] = program.json(f"period {name} {flags}")
     assert timeless([found.json]) == timeless([expected])
     assert (found.status, found.period, found.saltus) == (expected["status"], expected["period"], expected["saltus"])
+    assert bool(found) == (expected["period"] is not None)
     assert found.largest == (expected["largest"]["n"], expected["largest"]["value"])
     assert repr(found).endswith(f": {words}>")
     assert str(found).splitlines()[0] == program.run(f"period {name} {flags}").stdout.splitlines()[0]
@@ -159,6 +189,8 @@ ERRORS = [
     (lambda: Game.load("nim").verify(max=3, set={"k": 1}), "verify nim --max 3 --set k=1"),
     (lambda: Game.load("nim").verify(max=1e5, memory="20M"), "verify nim --max 1e5 --memory 20M"),
     (lambda: Game.load("nim").verify(table="missing"), "verify nim --table missing"),
+    (lambda: Game.load("nim").prove(timeout=0), "prove nim --timeout 0"),
+    (lambda: Game.load("nim").prove(check="[true][a[1] / 999 + 1]"), "prove nim --check '[true][a[1] / 999 + 1]'"),
     (lambda: Game.load("pointer").query([1, 2], state={"p": 3}), "query pointer 1,2 --state p=3"),
 ]
 
@@ -198,6 +230,7 @@ def test_results_read_well():
     assert repr(failed.tables[0].claims) == f"[<claim {words}>]"
     assert str(failed).startswith("wythoff, 2 piles")
     assert repr(game.verify(max=5, play="normal")) == "<Verification of wythoff: holds, in 1 table of 36 positions>"
+    assert repr(game.verify(max=5)) == "<Verification of wythoff: holds, in 2 tables, 72 positions>"
     assert "nothing was checked" in repr(game.verify(max=5, where="x > 9"))
     assert repr(game.query([1, 1], grundy=True)) == "<(1, 1) is N with Grundy value 2: 3 options, 1 winning move>"
     assert repr(game.solve(max=5)) == "<Table of wythoff, 2 piles, max 5, normal play: 36 positions, 5 P-positions>"

@@ -17,6 +17,7 @@ SLOW = Game.parse("piles x, y\nmove for t in 1..x, u in 1..y where is_prime(t * 
 LONG_CALLS = {
     "verify": lambda **more: Game.parse(STEPS).verify(max=[1e9, 1e6], **more),
     "sweep": lambda **more: SLOW.verify(max=2000, check="P", play="both", engine="reference", **more),
+    "prove": lambda **more: Game.load("bounded").prove(piles=12, set={"k": 6}, timeout=1e4, **more),
     "solve": lambda **more: SLOW.solve(max=2000, grundy=True, **more),
     "period": lambda **more: Game.load("grundy").period(max=1e9, **more),
     "plot": lambda **more: SLOW.plot(max=2000, what="values", **more),
