@@ -17,6 +17,7 @@ int main(int argc, char** argv) try {
   // The jobs come first, while this process is small: a child's peak memory starts from its parent's.
   register_jobs(has_own_jobs ? argv[2] : BOUTON_SOURCE_DIR "/bench/jobs.json");
   if (!has_own_jobs) {
+    register_proofs();
     register_python_calls();
     register_kernels();
     register_stages();

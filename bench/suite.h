@@ -11,6 +11,9 @@ namespace bouton::bench {
 // Whole commands from a file such as jobs.json, each with its baseline.
 void register_jobs(const std::string& path);
 
+// The commands of proofs.json, each against its limit of CPU time.
+void register_proofs();
+
 // The Python package, if this build has it, and the start of the program.
 void register_python_calls();
 

@@ -71,7 +71,7 @@ class PieceMaker {
   void add_move(std::size_t move, std::size_t plane) {
     const std::optional<std::vector<Family>> families = unroll_move(
         grid_, plane_sets_, grid_.game().rules->moves[move], plane, std::max<Int>(kShortBinder, grid_.game().piles));
-    if (!families) throw NoPieces("has a binder over a list that depends on the position");
+    if (!families) throw NoPieces("has a binder over a list that depends on the position, or is too long");
     for (const Family& family : *families) {
       rule_out_errors(family);
       if (family.guard == kFalse) continue;

@@ -85,7 +85,8 @@ void choose_planes(const Game& game, Layout& layout, Int max_axis_size, States k
   SymbolicEvaluator evaluator(terms, game, scalar, position);
 
   layout.planes = {{}};
-  const std::size_t affordable = count_layout_cells(layout) >= kCellsWorthAPlane ? game.memory / 2 / kBytesForPlane : 0;
+  const std::size_t affordable =
+      count_layout_cells(layout) >= kCellsWorthAPlane ? game.plan_memory / 2 / kBytesForPlane : 0;
   const std::size_t most_planes = std::clamp(affordable, kUsualMaxPlanes, kMaxPlanes);
   for (std::size_t state = 0; state < states.size(); ++state) {
     // A move to any value of a state has a shape only in planes. Along an axis it is a loop, if the list is a constant.

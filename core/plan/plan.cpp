@@ -77,13 +77,19 @@ void interpret_failing_lists(std::vector<PlannedFamily>& all, StepSets& step_set
 std::size_t most_families(const Grid& grid, bool may_use_axes) {
   constexpr std::size_t kBytesForFamily = 1024;
   const bool pays = count_layout_cells(grid.layout()) >= (may_use_axes ? 16384 : 256);
-  return std::clamp<std::size_t>(pays ? grid.game().memory / 2 / kBytesForFamily : 0, kUsualMaxFamilies, kMaxFamilies);
+  return std::clamp<std::size_t>(pays ? grid.game().plan_memory / 2 / kBytesForFamily : 0, kUsualMaxFamilies,
+                                 kMaxFamilies);
 }
 
 // Whether the statement's plan grows with the square of the planes, or was given up for that.
 bool has_many_landings(const Grid& grid, const PlannedFamily& planned) {
   return planned.family ? planned.family->landings.size() > kManyPlanes
                         : grid.plane_count() * grid.plane_count() > kMaxPairs;
+}
+
+// A new state that depends on a looped binder is compared with each plane, which takes the square of their number.
+bool tries_every_plane(const PlannedFamily& planned) {
+  return planned.family && std::ssize(planned.family->landings) > kLongestUnrolled;
 }
 
 bool loops_over_many_planes(const PlannedFamily& planned) {
@@ -97,15 +103,24 @@ std::vector<PlannedFamily> plan_families(Grid& grid, bool may_use_axes = false) 
   PlaneSets plane_sets(grid.layout());
   std::vector<PlannedFamily> all;
   for (std::size_t move = 0; move < grid.game().rules->moves.size(); ++move) {
+    bool unrolls_first = false;
     for (std::size_t plane = 0; plane < grid.plane_count(); ++plane) {
       if (grid.valid(plane) == kFalse) continue;
-      auto planned = plan_move(grid, step_sets, plane_sets, move, plane, std::max<Int>(kShortRange, grid.game().piles));
+      const auto plan = [&](Int unrolled) { return plan_move(grid, step_sets, plane_sets, move, plane, unrolled); };
+      std::vector<PlannedFamily> planned;
+      if (unrolls_first) planned = plan(kLongestUnrolled);
+      if (!unrolls_first || std::ranges::any_of(planned, has_no_shape)) {
+        planned = plan(std::max<Int>(kShortRange, grid.game().piles));
+        const bool has_tried_all = std::ranges::any_of(planned, tries_every_plane);
+        if (has_tried_all || std::ranges::any_of(planned, has_no_shape)) {
+          auto unrolled = plan(kLongestUnrolled);
+          const bool serves = std::ranges::none_of(unrolled, has_no_shape);
+          unrolls_first = has_tried_all && serves && std::ranges::none_of(unrolled, tries_every_plane);
+          if (unrolls_first || (serves && std::ranges::any_of(planned, has_no_shape))) planned = std::move(unrolled);
+        }
+      }
       const auto is_wide = [&](const PlannedFamily& one) { return has_many_landings(grid, one); };
       if (may_use_axes && std::ranges::any_of(planned, is_wide)) throw BetterAsAxes();
-      if (std::any_of(planned.begin(), planned.end(), has_no_shape)) {
-        auto unrolled = plan_move(grid, step_sets, plane_sets, move, plane, kLongestUnrolled);
-        if (std::none_of(unrolled.begin(), unrolled.end(), has_no_shape)) planned = std::move(unrolled);
-      }
       std::move(planned.begin(), planned.end(), std::back_inserter(all));
       if (may_use_axes && all.size() > most) throw BetterAsAxes();
       if (all.size() > most) throw NoFastPath("the moves unroll too far");

@@ -7,7 +7,7 @@
 #include "core/rules/compose.h"
 #include "core/rules/evaluator.h"
 #include "core/rules/limits.h"
-#include "core/rules/overflow.h"
+#include "core/rules/past_limit.h"
 
 namespace bouton::proof {
 namespace {
@@ -38,7 +38,7 @@ const Fault& fault_at(const Board& board, const std::vector<PlacedFault>& faults
     evaluator.limit_steps(kMostSteps);
     try {
       has_passed = evaluate(evaluator, *position.fitted);
-    } catch (const Overflow&) {  // These three are limits of the evaluator, which a proof does not have.
+    } catch (const PastLimit&) {  // These three are limits of the evaluator, which a proof does not have.
     } catch (const OutOfSteps&) {
     } catch (const ResourceError&) {
     }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/prove/far_position.h"
 
@@ -27,6 +28,14 @@ enum class Method {
   kEachCount,  // of a game that allows only so many piles
 };
 
+// A set that was shown to be the whole truth, for a claim that reads other positions.
+struct OtherSet {
+  Play play = Play::kNormal;
+  bool has_values = false;
+  Method method = Method::kNone;
+  std::string source{};
+};
+
 struct Finding {
   Status status = Status::kUndecided;
   Method method = Method::kNone;
@@ -35,6 +44,8 @@ struct Finding {
 
   bool is_partial = false;  // the set is only some of the P-positions
   bool is_zeckendorf = false;
+  bool ignores_hypothesis = false;  // the set is what the claim would say everywhere
+  std::vector<OtherSet> others{};
   std::string source{};     // the other claim, or the table's bounds
   std::string measure{};    // that falls with every move; empty if there is no move
   std::size_t classes = 0;  // of piles, with any number of them

@@ -14,6 +14,7 @@ struct Guess {
   Set set;
   Method method = Method::kClaim;
   std::string source{};
+  bool ignores_hypothesis = false;
 };
 
 // Keeps the first of the things that stood in the way, to give as the reason if nothing else works.
@@ -36,6 +37,8 @@ class Guesses {
 
   [[nodiscard]] Induction induction(Topic topic) const { return {board_, steps_, measure_, topic}; }
   Knowledge test(Topic topic, const Guess& guess);
+
+  [[nodiscard]] const Guess& proved(Topic topic) const { return proved_.at(topic); }
 
   // These visit guesses until one serves, and say whether one did. A guess that is out of reach is passed over.
   bool any_proved(Topic topic, Visit visit);

@@ -141,9 +141,9 @@ class MeasureFinder {
     return true;
   }
 
-  [[nodiscard]] std::vector<Step> one_for_each_target() const {
+  static std::vector<Step> one_for_each_target(const std::vector<Step>& given) {
     std::vector<Step> steps;
-    for (const Step& step : open_) {
+    for (const Step& step : given) {
       for (const std::size_t target : step.targets)
         steps.push_back({step.source, {target}, step.changed, step.jumps, step.relation});
     }
@@ -158,7 +158,7 @@ class MeasureFinder {
     std::vector<Obligation> obligations;
     std::vector<Step> left;
     bool lowers = false;
-    for (Step step : candidate.sees_planes ? one_for_each_target() : open_) {
+    for (Step step : candidate.sees_planes ? one_for_each_target(open_) : open_) {
       const Term change = candidate.of(after(step)) - key[step.source];
       std::vector<Obligation> unused;
       if (never(step, terms.at_most(0, change), obligations)) {
@@ -196,21 +196,38 @@ class MeasureFinder {
         key[plane] = key[plane] + logic_.terms.indicator(starts[plane]);
     }
     const Point start = smallest_point(board_, starts).value();
-    report_any_cycle(start, starts);
-    throw OutOfReach(fmt::format(
-        "no measure was found that falls with every move, so play may not end; see the moves from {}", text_of(start)));
+    report_any_cycle(start, starts, {});
+    // Every cycle has a move that does not lower the total.
+    const std::vector<Step> upward = not_falling();
+    const std::optional<Point> rising = smallest_point(board_, both(board_, starts, before(board_, upward, starts)));
+    if (rising) report_any_cycle(*rising, starts, upward);
+    throw OutOfReach(
+        fmt::format("no measure was found that falls with every move, so play may not end; see the moves from {}",
+                    text_of(rising.value_or(start))));
+  }
+
+  [[nodiscard]] std::vector<Step> not_falling() const {
+    std::vector<Step> steps = open_;
+    for (Step& step : steps) {
+      Term change;
+      const SymbolicPosition option = after(step);
+      for (std::size_t pile = 0; pile < option.piles.size(); ++pile)
+        change = change + option.piles[pile] - logic_.terms.variable(board_.piles()[pile].now);
+      step.relation = logic_.formulas.both(step.relation, logic_.terms.at_most(0, change));
+    }
+    return steps;
   }
 
   [[nodiscard]] std::string text_of(const Point& point) const {
     return describe(*board_.game().rules, board_.position_at(point));
   }
 
-  std::optional<Point> some_option(const Point& point, const Set& among) {
+  std::optional<Point> some_option(const Point& point, const Set& among, const std::vector<Step>& steps) {
     Formula is_here = kTrue;
     for (const Variable variable : board_.variables())
       is_here = logic_.formulas.both(
           is_here, logic_.terms.equal(logic_.terms.variable(variable), value_in(point.values, variable)));
-    for (const Step& step : one_for_each_target()) {
+    for (const Step& step : one_for_each_target(steps)) {
       if (step.source != point.plane) continue;
       const Formula moves =
           logic_.formulas.both(logic_.formulas.both(is_here, step.relation), arrives_in(board_, step, among));
@@ -224,10 +241,14 @@ class MeasureFinder {
     return std::nullopt;
   }
 
-  void report_any_cycle(const Point& start, const Set& among) {
+  void report_any_cycle(const Point& start, const Set& among, const std::vector<Step>& preferred) {
     constexpr std::size_t kLongestWalk = 48;
     std::vector<std::string> walk;
-    for (std::optional<Point> point = start; point && walk.size() < kLongestWalk; point = some_option(*point, among)) {
+    const auto next = [&](const Point& point) {
+      std::optional<Point> option = some_option(point, among, preferred);
+      return option ? option : some_option(point, among, open_);
+    };
+    for (std::optional<Point> point = start; point && walk.size() < kLongestWalk; point = next(*point)) {
       walk.push_back(text_of(*point));
       const auto first = std::ranges::find(walk, walk.back());
       if (first + 1 != walk.end())

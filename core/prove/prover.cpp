@@ -42,6 +42,7 @@ class Trial {
         effort_(effort),
         finding_(finding),
         given_(rules.obligations) {
+    finding.others.clear();
     finding.measure = rules.measure.words;
     finding.classes = board.classes() == nullptr ? 0 : board.classes()->all().size();
   }
@@ -65,7 +66,7 @@ class Trial {
     const auto own = [&](Topic topic, Guesses::Visit visit) {
       const Statement& statement = statements_.at(topic.scale);
       return others_.empty() && (visit({statement.guess(true), Method::kClaim, claim_.name}) ||
-                                 visit({statement.guess(false), Method::kClaim, claim_.name}));
+                                 visit({statement.guess(false), Method::kClaim, claim_.name, true}));
     };
     if (any_source(own)) return;
     for (const auto source : {&Guesses::any_proved, &Guesses::any_of_the_file, &Guesses::any_learned}) {
@@ -85,6 +86,9 @@ class Trial {
     for (const Question& question : reads_of(*board_.game().rules, mismatch_condition(claim_)).others) {
       if (board_.classes() != nullptr) break;
       others_[question] = guesses_.truth(question.play.value_or(claim_.play), question.is_grundy, effort_.uses_tables);
+      const Play play = question.play.value_or(claim_.play);
+      const Guess& guess = guesses_.proved({play, others_[question].first});
+      finding_.others.push_back({play, question.is_grundy, guess.method, guess.source});
       given_.insert(given_.end(), others_[question].second.obligations.begin(),
                     others_[question].second.obligations.end());
     }
@@ -133,6 +137,7 @@ class Trial {
     finding_.counterexample = std::move(counterexample);
     finding_.method = guess.method;
     finding_.source = guess.source;
+    finding_.ignores_hypothesis = guess.ignores_hypothesis;
     finding_.is_partial = knowledge.extent == Knowledge::Extent::kPart;
     finding_.is_zeckendorf = is_zeckendorf;
     knowledge_ = {topic.scale, knowledge};
@@ -198,10 +203,8 @@ class Prover::Search {
       require_no_faults(*board, board->faults());
       board_ = std::move(board);
     }
-    Obstacles obstacles;
-    obstacles.attempt([&] { return rules_ || (rules_ = std::make_unique<SoundRules>(*board_, tables_)); });
+    if (!rules_) rules_ = std::make_unique<SoundRules>(*board_, tables_);
     if (!partition_ && effort.uses_tables && Obstacles().attempt([&] { return by_table(claim, finding); })) return true;
-    obstacles.rethrow_first();
     Trial trial(*board_, *rules_, claim, effort, finding);
     try {
       trial.run();
@@ -250,11 +253,19 @@ class Prover::Search {
 };
 
 Prover::Prover(Game game, bool is_any_count, std::uint64_t memory, Tables tables)
-    : search_(std::make_unique<Search>(std::move(game), is_any_count, memory, std::move(tables))) {}
+    : new_search_([=, game = std::move(game), tables = std::move(tables)] {
+        return std::make_unique<Search>(game, is_any_count, memory, tables);
+      }) {}
 
 Prover::~Prover() = default;
 
-Finding Prover::decide(const Claim& claim, const Effort& effort) { return search_->decide(claim, effort); }
+Finding Prover::decide(const Claim& claim, const Effort& effort) {
+  if (!search_) search_ = new_search_();
+  Finding finding = search_->decide(claim, effort);
+  // Its formulas and its classes of piles may have used up the room of the next claim.
+  if (finding.status == Status::kUndecided) search_.reset();
+  return finding;
+}
 
 bool Prover::agrees(const Position& position, Int grundy) { return search_->agrees(position, grundy); }
 

@@ -50,6 +50,7 @@ class Prover {
 
  private:
   class Search;
+  std::function<std::unique_ptr<Search>()> new_search_;
   std::unique_ptr<Search> search_;
 };
 

@@ -9,7 +9,7 @@
 #include "core/rules/apply_builtin.h"
 #include "core/rules/interpreter.h"
 #include "core/rules/limits.h"
-#include "core/rules/overflow.h"
+#include "core/rules/past_limit.h"
 #include "core/rules/spellings.h"
 
 namespace bouton {
@@ -79,7 +79,7 @@ Int Interpreter::fold(const Expr& expr, const CallFrame& frame) {
   for_each_argument(expr, frame, [&](Int item) {
     result = result ? apply_builtin(function, *result, item) : item;
     if (!result) {
-      throw Overflow(
+      throw PastLimit(
           error_at(expr.where, frame, fmt::format("overflow: this {} does not fit in 64 bits", spelling(function))));
     }
   });
@@ -120,7 +120,7 @@ Int Interpreter::length(const Expr& list, const CallFrame& frame) {
   if (!range) return static_cast<Int>(value(list, frame).items().size());
   if (range->high < range->low) return 0;
   if (span_of(*range) >= magnitude(kMaxInt))
-    throw Overflow(error_at(list.where, frame, "overflow: this length does not fit in 64 bits"));
+    throw PastLimit(error_at(list.where, frame, "overflow: this length does not fit in 64 bits"));
   return range->high - range->low + 1;
 }
 
@@ -129,7 +129,7 @@ Int Interpreter::integer_function(const Expr& expr, const CallFrame& frame) {
   const Int y = expr.operands.size() > 1 ? number(expr.operands[1], frame) : 0;
   const std::optional<Int> result = apply_builtin(expr.builtin, x, y);
   if (result) return *result;
-  if (is_defined(expr.builtin, x, y)) throw Overflow(error_at(expr.where, frame, why_undefined(expr, x, y)));
+  if (is_defined(expr.builtin, x, y)) throw PastLimit(error_at(expr.where, frame, why_undefined(expr, x, y)));
   fail(expr.where, frame, why_undefined(expr, x, y));
 }
 

@@ -12,6 +12,7 @@
 #include "core/rules/idle_loops.h"
 #include "core/rules/interpreter.h"
 #include "core/rules/limits.h"
+#include "core/rules/past_limit.h"
 #include "core/rules/state_list.h"
 #include "core/rules/take_memo.h"
 
@@ -318,9 +319,9 @@ class Evaluator::Machine {
       count = std::min(count * draft.lists[i].size(), kMaxStateValues + 1);
     }
     if (count > kMaxStateValues) {
-      interpreter_.fail(
+      throw PastLimit(interpreter_.error_at(
           rules_.states[last].where, CallFrame(interpreter_, draft.position, CallFrame::Sight::kPiles),
-          fmt::format("the states have too many combinations of values: the limit is {}", kMaxStateValues));
+          fmt::format("the states have too many combinations of values: the limit is {}", kMaxStateValues)));
     }
     return count > 0 && any_completion_from(0, draft, visit);
   }

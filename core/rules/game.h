@@ -18,6 +18,7 @@ struct Game {
   std::vector<Value> params;
   bool sorted = false;
   std::uint64_t memory = std::uint64_t{1} << 32U;  // bytes that one evaluator may take
+  std::uint64_t plan_memory = memory;              // of the whole job, so that the count of threads changes no plan
 };
 
 // A param's `where` fails. A sweep skips such a combination; anywhere else it is an error.

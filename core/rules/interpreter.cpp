@@ -12,7 +12,7 @@
 #include "core/rules/arithmetic.h"
 #include "core/rules/evaluator.h"
 #include "core/rules/limits.h"
-#include "core/rules/overflow.h"
+#include "core/rules/past_limit.h"
 #include "core/rules/spellings.h"
 
 namespace bouton {
@@ -78,11 +78,12 @@ void Interpreter::fail_index(const Expr& index, Int found, std::size_t size, con
 void Interpreter::fail_operator(const Expr& operand, Int left, Operator op, Int right, const CallFrame& frame) const {
   const std::string operation = fmt::format("{} {} {}", left, spelling(op), right);
   if (right == 0) fail(operand.where, frame, "division by zero in " + operation);
-  throw Overflow(error_at(operand.where, frame, "overflow: " + operation + " does not fit in 64 bits"));
+  throw PastLimit(error_at(operand.where, frame, "overflow: " + operation + " does not fit in 64 bits"));
 }
 
 void Interpreter::fail_too_long(const Expr& list, const CallFrame& frame) const {
-  fail(list.where, frame, fmt::format("this list is too long: the limit is {} items", kMaxListLength));
+  throw PastLimit(
+      error_at(list.where, frame, fmt::format("this list is too long: the limit is {} items", kMaxListLength)));
 }
 
 Int Interpreter::compute_number(const Expr& expr, const CallFrame& frame) {

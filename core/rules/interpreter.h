@@ -132,6 +132,7 @@ class Interpreter {
     next_poll_ = 0;
   }
 
+  [[nodiscard]] RuleError error_at(const Location& where, const CallFrame& frame, const std::string& cause) const;
   [[noreturn]] void fail(const Location& where, const CallFrame& frame, const std::string& cause) const {
     throw error_at(where, frame, cause);
   }
@@ -185,7 +186,6 @@ class Interpreter {
   [[nodiscard]] const Value& local(const Expr& expr, const CallFrame& frame) const {
     return locals_[frame.base_ + static_cast<std::size_t>(expr.number)];
   }
-  [[nodiscard]] RuleError error_at(const Location& where, const CallFrame& frame, const std::string& cause) const;
   void raise_top(std::size_t top);
   void poll();
   [[noreturn]] void fail_index(const Expr& index, Int found, std::size_t size, const CallFrame& frame) const;

@@ -93,7 +93,7 @@ struct QueryOptions : SolverOptions {
 struct QueryAnswer {
   SolvedPosition position;
   std::vector<SolvedPosition> options;  // distinct, smallest first; those that are P are the winning moves
-  // A heap game may have too many. Then `options` has only winning moves: some, and at least one if there is one.
+  // A heap game may have too many. Then `options` has only winning moves: those that a bounded search finds.
   bool has_all_options = true;
 };
 
@@ -119,6 +119,34 @@ struct SolveOptions : SolverOptions {
   std::vector<std::int64_t> max;
   std::optional<std::int64_t> total;
   FlagValues flags;  // any others
+};
+
+struct ProveOptions {
+  std::map<std::string, std::string> params;  // a range makes a sweep
+  std::optional<Convention> play;
+  std::optional<int> piles;
+  bool any_piles = false;           // every count that the game allows, at once
+  std::vector<std::string> claims;  // names
+  std::optional<std::string> check;
+  std::optional<std::string> where;
+  FlagValues flags;  // any others
+};
+
+struct DecidedClaim {
+  enum class Status { kProved, kFails, kUndecided, kNotChecked };
+
+  std::string name;
+  Convention play = Convention::kNormal;
+  std::optional<int> piles;  // none for any
+  Status status = Status::kUndecided;
+  std::string reason;          // why it is undecided
+  std::string counterexample;  // as "(2, 3, 4) p=2", since its numbers may pass 64 bits
+};
+
+struct Proof {
+  bool holds = false;  // some claim is proved, and none fails or is undecided
+  std::vector<DecidedClaim> claims;
+  CommandOutput output;
 };
 
 struct PeriodOptions {
@@ -220,13 +248,14 @@ class PileGame {
                                   const Observer& observer) const;
 
   [[nodiscard]] GameTable solve(const SolveOptions& options, const Observer& observer = {}) const;
+  [[nodiscard]] Proof prove(const ProveOptions& options = {}, const Observer& observer = {}) const;
   // One for each game of a sweep.
   [[nodiscard]] std::vector<FoundPeriod> period(const PeriodOptions& options = {}, const Observer& observer = {}) const;
   // With the flag "output", it also writes that file.
   [[nodiscard]] Figure plot(const FlagValues& flags = {}, const Observer& observer = {}) const;
 
-  // One of the commands verify, explain, query, period and list on this game, with any of its flags. The position of a
-  // query is the flag "position".
+  // One of the commands verify, explain, query, period, prove and list on this game, with any of its flags. The
+  // position of a query is the flag "position".
   [[nodiscard]] CommandOutput run(const std::string& command, const FlagValues& flags = {},
                                   const Observer& observer = {}) const;
 

@@ -111,6 +111,32 @@ TEST(Library, QueriesAGameGivenAsText) {
   EXPECT_TRUE(answer.options[0].is_p);
 }
 
+TEST(Library, ProvesAndRefutes) {
+  ProveOptions options;
+  options.any_piles = true;
+  const Proof proof = PileGame::load("pointer").prove(options);
+  EXPECT_TRUE(proof.holds);
+  EXPECT_EQ(proof.claims.at(0).status, DecidedClaim::Status::kProved);
+  EXPECT_THAT(proof.output.citation, testing::HasSubstr("any number of piles"));
+  EXPECT_EQ(PileGame::load("nim").prove(options).claims.at(0).status, DecidedClaim::Status::kUndecided);
+
+  options = {};
+  options.piles = 1;
+  options.check = "G == a[1] % pow(2, 70)";
+  const Proof refuted = PileGame::load("nim").prove(options);
+  EXPECT_FALSE(refuted.holds);
+  EXPECT_EQ(refuted.claims.at(0).counterexample, "(1180591620717411303424)");
+}
+
+TEST(Library, FindsAPeriodAndSolvesATable) {
+  const FoundPeriod found = PileGame::load("0.137").period().at(0);
+  EXPECT_EQ(found.status, FoundPeriod::Status::kProved);
+  EXPECT_EQ(found.period, 34);
+  SolveOptions options;
+  options.max = {9};
+  EXPECT_TRUE(PileGame::load("wythoff").solve(options).at({3, 5}).is_p);
+}
+
 TEST(Library, ThrowsItsOwnErrorWithAStatus) {
   const auto wrong_input = testing::Throws<Error>(testing::Property(&Error::status, 2));
   EXPECT_THAT([] { PileGame::parse("piles"); }, wrong_input);

@@ -46,6 +46,7 @@ constexpr auto kSlips = std::to_array<Slip>({
     {"pointer-blocking", "forced", "0 < r <= k", "0 < r < k"},
     {"pointer-modular", "forced", "0 < r < n", "0 < r <= n"},
     {"pointer-modular-fixed", "forced", "r > n", "r > n + 1"},
+    {"pointer-modular-fixed", "kinds", "0 < v < low", "0 < v <= low"},
     {"small", "ones", "max(a) > 1", "max(a) > 2"},
     {"small", "ones-misere", "ones % 2 == 1", "ones == 1"},
     {"small", "grundy", "> value(i + 1)", ">= value(i + 1)"},
@@ -60,6 +61,7 @@ constexpr auto kSlips = std::to_array<Slip>({
 // The defaults come first, if the claim is about them.
 std::vector<Settings> spread_of_params(std::string_view game, std::string_view claim = "") {
   if (claim == "dawson") return {{{"digits", "[1, 3, 7]"}}};
+  if (claim == "kinds") return {{{"x", "2"}}, {{"x", "1"}}, {{"n", "4"}, {"x", "2"}}};
   if (game == "octal") return {{}, {{"digits", "[7, 7]"}, {"first", "0"}}};
   if (game == "bounded") return {{}, {{"k", "1"}}, {{"k", "2"}}, {{"k", "6"}}};
   if (game == "dynamic") return {{}, {{"c", "1"}}, {{"c", "1"}, {"d", "2"}}, {{"c", "3"}, {"d", "1"}}};

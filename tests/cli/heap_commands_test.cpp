@@ -119,7 +119,7 @@ TEST(HeapCommands, ManyOptionsAreNotListed) {
   expect_fields(answer, {{"grundy", 4 ^ 1199}, {"options", nullptr}, {"all_winning_moves", true}});
   ASSERT_FALSE(answer["winning_moves"].empty());
   EXPECT_EQ(answer["winning_moves"][0]["piles"], Json({3, 3}));
-  EXPECT_THAT(run_text("query lasker 3,1200"), HasSubstr("The options are too many to list."));
+  EXPECT_THAT(run_text("query lasker 3,1200"), HasSubstr("The options are too many"));
 }
 
 // Project Euler 306. The heaps from 53 on have the period 34.
@@ -127,6 +127,13 @@ TEST(HeapCommands, StripsThatSplit) {
   EXPECT_EQ(run_json("solve 0.07 --max 1e5").at(0)["p_positions"], 14710);
   const Json table = run_json("verify 0.07 --max 1e6 --threads 1 --check P --show 0", 1).at(0);
   EXPECT_EQ(table["claims"][0]["mismatches"], 852938);
+}
+
+TEST(HeapCommands, APeriodWithRareHeapsIsForecastToBeSlow) {
+  const auto seconds = [](const std::string& code) {
+    return run_json("explain --max 1e7 " + code).at(0)["seconds"].get<double>();
+  };
+  EXPECT_GT(seconds("0.07"), 10 * seconds("0.77"));
 }
 
 // CSES 1098.
@@ -137,8 +144,8 @@ TEST(HeapCommands, ManyLargeHeapsAreValuedByThePeriod) {
     heaps += fmt::format(" {}", 1'000'000'000 - i * i * i);
     sum ^= (1'000'000'000 - i * i * i) % 4;
   }
-  const Json answer = heap_query("0.333 --grundy 6" + heaps);
-  expect_fields(answer, {{"grundy", sum ^ 2}, {"options", nullptr}, {"all_winning_moves", true}});
+  const Json answer = heap_query("0.333 --grundy 5" + heaps);
+  expect_fields(answer, {{"grundy", sum ^ 1}, {"options", nullptr}, {"all_winning_moves", true}});
   EXPECT_EQ(answer["winning_moves"].size(), 301U);  // Each heap has an option of each other value.
   EXPECT_THAT(answer["notes"].back().get<std::string>(), HasSubstr("the period 4 from 0 on, which is proved by"));
 }
@@ -160,6 +167,29 @@ TEST(HeapCommands, AVastHeapHasAWinningMove) {
     EXPECT_EQ(value_of(game, answer["winning_moves"].back()["piles"]), 0);
   }
   expect_refusal("query grundy 1e18", "No theorem on periods fits", 3);
+}
+
+TEST(HeapCommands, AWinMayNeedOppositeEndsOfTwoRanges) {
+  const TempDir folder;
+  for (const char* move : {"for x in 0..n, y in 0..n where 1 <= n - x - y <= 2: leave x, y",
+                           "for r in 0..n - 1, x in 0..r / 2 where r >= n - 2: leave x, r - x"}) {
+    const std::string game = folder.write("k.game", fmt::format("heap n\nmove {}", move));
+    const Json win = heap_query(game + " 1000000000002,1000000000020")["winning_moves"].at(0)["piles"];
+    EXPECT_EQ(heap_query("0.77 " + win.dump())["outcome"], "P") << move;
+  }
+}
+
+TEST(HeapCommands, ACodeInASuiteNeedsQuotes) {
+  const TempDir folder;
+  expect_refusal("run " + folder.write("s.toml", "[[job]]\ngame = 0.47e1\nmax = 9\ncheck = 'G >= 0'"), "in quotes");
+}
+
+TEST(HeapCommands, APeriodSaysWhatEndedItsSearch) {
+  const TempDir folder;
+  const std::string endless = folder.write("k.game", "heap n\nmove where n >= 200: n += 1");
+  EXPECT_THAT(run_text("period --memory 50M " + endless), HasSubstr("play never ends"));
+  const std::string far = folder.write("far.game", "heap n\nparam k = 2\nmove for t in [1, k]: n -= t");
+  EXPECT_THAT(run_text("period --set k=1200..1201 " + far), HasSubstr("Proved by a repeated window."));
 }
 
 TEST(HeapCommands, APlotHasARowOfTheSingleHeaps) {

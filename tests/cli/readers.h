@@ -13,8 +13,8 @@
 namespace bouton::test {
 
 using Json = nlohmann::json;
-using testing::HasSubstr;
-using testing::Not;
+using ::testing::HasSubstr;
+using ::testing::Not;
 
 std::vector<Json> json_lines(const std::string& text);
 

@@ -26,7 +26,8 @@ TEST_P(Cases, GiveTheRecordedResults) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Verify, Cases,
-                         testing::Combine(testing::Values("core", "catalog", "sorted", "grundy", "words", "heaps"),
+                         testing::Combine(testing::Values("core", "catalog", "sorted", "grundy", "words", "heaps",
+                                                          "kinds"),
                                           testing::Values("fast", "reference")),
                          [](const auto& info) { return std::get<0>(info.param) + "_" + std::get<1>(info.param); });
 
@@ -74,7 +75,7 @@ TEST(Verify, AClaimThatNoPositionMeetsIsNotChecked) {
   const std::string text = run_text("verify nim --max 3 --where 'a[1] > 3'", 2);
   EXPECT_THAT(text, HasSubstr("not checked"));
   EXPECT_THAT(text, Not(HasSubstr("holds")));
-  const auto tables = run_json("verify pointer-modular-fixed --max 3 --set x=2..3");
+  const auto tables = run_json("verify pointer-modular-fixed --max 3 --set x=2..3 --claim forced");
   expect_fields(tables, Json::parse(R"([{"claims": [{"status": "not checked"}]}, {"claims": [{"status": "holds"}]}])"));
 }
 

@@ -136,8 +136,11 @@ TEST(ExampleGames, GiveTheRecordedResults) {
       expect_fields(run_json(command, record["status"]), record["results"], command);
     }
   }
-  const std::filesystem::directory_iterator files(kRoot / "examples");
-  EXPECT_EQ(recorded, std::set<std::filesystem::path>(begin(files), end(files)));
+  std::set<std::filesystem::path> games;
+  for (const auto& file : std::filesystem::directory_iterator(kRoot / "examples")) {
+    if (file.path().extension() == ".game") games.insert(file);
+  }
+  EXPECT_EQ(recorded, games);
 }
 
 }  // namespace

@@ -91,6 +91,20 @@ TEST(Cliffs, AStateThatCountsRoundMayHavePlanes) {
   EXPECT_EQ(candidates_of(job).solvers[0]->grid().plane_count(), 41U);
 }
 
+TEST(Cliffs, ManyPlanesKeepTheirShapesOnAnyNumberOfThreads) {
+  const auto rules = [](int states, int takes) {
+    return fmt::format(
+        "piles x, y\nstate s in 0..{0} - 1\nmove for t in 1..{1}: x -= t, s = (s + t) % {0}\n"
+        "move where s == 7: y -= 1, s = any",
+        states, takes);
+  };
+  Job job = cube_job(rules(1100, 9), 2, 400);
+  EXPECT_THAT(explain_job(job).paths.at(0), HasSubstr("fixed step"));
+  job = cube_job(rules(25000, 8), 2, 200);
+  job.threads = 16;
+  EXPECT_THAT(explain_job(job).paths.at(0), HasSubstr("fixed step"));
+}
+
 TEST(Cliffs, LongListsInClaimsAreUnrolledWhereThatIsQuicker) {
   std::size_t turn = 0;
   const auto check = [&](const std::string& claim, const std::vector<Int>& max, const std::vector<Int>& large) {

@@ -323,6 +323,35 @@ TEST_F(Checkpoints, ASortedOneOfFormatOneGoesOn) {
   EXPECT_EQ(table["claims"][0]["mismatches"], 0);
 }
 
+// The game has since gained the claim `kinds`, which is about x < n.
+TEST_F(Checkpoints, OneOfFormatOneGoesOnThoughItsGameHasGainedAClaim) {
+  copy_kept("fewer-claims");
+  const std::string command = "verify pointer-modular-fixed --piles 3 --max 63 --set x=2..3 --digest";
+  const std::vector<Json> plain = run_json(command);
+  const std::vector<Json> first = run_json(saving(command));
+  const std::vector<Json> second = run_json(saving(command));
+  for (const std::size_t table : {0, 1}) {
+    EXPECT_EQ(results_of(first.at(table)), results_of(plain.at(table)));
+    EXPECT_EQ(results_of(second.at(table)), results_of(plain.at(table)));
+    EXPECT_EQ(second[table]["resumed"], true);
+  }
+  EXPECT_EQ(first[0]["resumed"], false);
+  EXPECT_THAT(first[0]["notes"].dump(), HasSubstr("without the claim kinds, so this table was started again"));
+  EXPECT_EQ(first[1]["resumed"], true);
+}
+
+TEST_F(Checkpoints, AnAddedClaimIsCheckedEverywhereAndLosesNothing) {
+  const std::string one = "claim one: P iff xor(a) == 0\n";
+  const std::string command = saving("verify nim --max 5 --claims " + directory_.write("mine.claims", one));
+  run_json(command);
+  for (const int pile : {1, 2}) {
+    directory_.write("mine.claims", fmt::format("{}claim two where m > 1 and a[1] == {}: N\n", one, pile));
+    EXPECT_EQ(run_json(command, 1).at(0)["claims"][1]["counterexamples"][0]["piles"], Json({pile, 0, pile}));
+  }
+  directory_.write("mine.claims", one);
+  EXPECT_EQ(run_json(command).at(0)["resumed"], true);
+}
+
 TEST_F(Checkpoints, ADamagedOneIsRefusedAndLeftAsItIs) {
   const std::string command = "solve wythoff --max 9000";
   kill_often(command, 2);

@@ -4,6 +4,7 @@
 #include "verify/api/call.h"
 #include "verify/batch/period_run.h"
 #include "verify/batch/plot_run.h"
+#include "verify/batch/proof_runner.h"
 #include "verify/batch/runner.h"
 #include "verify/explore/solved_table.h"
 #include "verify/report/json.h"
@@ -91,7 +92,7 @@ CommandOutput run_query(Invocation& call) {
   const std::vector<Flag> own = {{"position", "", "", &position}, {"state", "", "", &states}};
   read_flags("query", own + request_flags(call.request, "grundy sorted play set table engine threads memory"),
              call.given);
-  const std::vector<Int> piles = position == "[]" ? std::vector<Int>() : parse_sizes("position", position.value_or(""));
+  const std::vector<Int> piles = parse_piles(position.value_or(""));
   call.request.piles = queried_pile_count(call.rules, piles);
   CommandOutput output;
   for (const PlannedJob& planned : plan_jobs(call.rules, call.request, Purpose::kPositions)) {
@@ -134,6 +135,42 @@ FoundPeriod public_period(const PlannedPeriod& plan, const PeriodResult& result)
   return found;
 }
 
+std::vector<ProofReport> find_proofs(Invocation& call) {
+  ProofRequest request{call.request, {}};
+  read_flags("prove", proof_flags(request) + std::vector{emit_flag(request)}, call.given);
+  return run_all_proofs(plan_proofs(call.rules, request), call.progress, [](const ProofReport& /*report*/) {});
+}
+
+CommandOutput output_of(const std::vector<ProofReport>& reports) {
+  CommandOutput output{has_met_a_claim(reports) ? status_of_proofs(reports) : kStatusBadInput, "", "",
+                       proof_citations(reports)};
+  ProofWriter writer{Colours()};
+  for (const ProofReport& report : reports) {
+    output.json += proof_json(report);
+    output.text += writer.text_of(report);
+  }
+  if (!output.citation.empty()) output.text += '\n' + output.citation;
+  return output;
+}
+
+CommandOutput run_prove(Invocation& call) { return output_of(find_proofs(call)); }
+
+DecidedClaim public_claim(const ProofReport& report, std::size_t index) {
+  using Status = DecidedClaim::Status;
+  const proof::Finding& finding = report.claims[index].finding;
+  DecidedClaim claim;
+  claim.name = report.job.claims[index].name;
+  claim.play = report.job.play == Play::kNormal ? Convention::kNormal : Convention::kMisere;
+  if (!report.proof.is_any_count) claim.piles = report.job.game.piles;
+  claim.status = finding.status == proof::Status::kProved   ? Status::kProved
+                 : finding.status == proof::Status::kFails  ? Status::kFails
+                 : finding.status == proof::Status::kNotMet ? Status::kNotChecked
+                                                            : Status::kUndecided;
+  if (claim.status == Status::kUndecided) claim.reason = finding.reason;
+  if (finding.counterexample) claim.counterexample = describe(*report.job.game.rules, finding.counterexample->position);
+  return claim;
+}
+
 CommandOutput run_list(Invocation& call) {
   read_flags("list", {}, call.given);
   const RuleFile rules = parse_rules(call.rules);
@@ -144,8 +181,28 @@ CommandOutput run_list(Invocation& call) {
 
 CommandOutput PileGame::run(const std::string& command, const FlagValues& flags, const Observer& observer) const {
   return invoke_on(name_, text_, flags, observer, [&](Invocation& call) {
-    const std::array commands{run_verify, run_explain, run_query, run_period, run_list};
-    return commands[parse_choice("command", command, {"verify", "explain", "query", "period", "list"})](call);
+    const std::array commands{run_verify, run_explain, run_query, run_period, run_prove, run_list};
+    return commands[parse_choice("command", command, {"verify", "explain", "query", "period", "prove", "list"})](call);
+  });
+}
+
+Proof PileGame::prove(const ProveOptions& options, const Observer& observer) const {
+  FlagValues flags = with_params(options.flags, options.params);
+  if (options.piles) flags.emplace_back("piles", std::to_string(*options.piles));
+  if (options.any_piles) flags.emplace_back("piles", "any");
+  if (options.play) flags.emplace_back("play", options.play == Convention::kNormal ? "normal" : "misere");
+  for (const std::string& claim : options.claims) flags.emplace_back("claim", claim);
+  if (options.check) flags.emplace_back("check", *options.check);
+  if (options.where) flags.emplace_back("where", *options.where);
+  return invoke_on(name_, text_, flags, observer, [&](Invocation& call) {
+    if (options.piles && options.any_piles) throw InputError("give piles or any_piles, and not both");
+    const std::vector<ProofReport> reports = find_proofs(call);
+    Proof proof{false, {}, output_of(reports)};
+    proof.holds = proof.output.status == kStatusHolds;
+    for (const ProofReport& report : reports) {
+      for (std::size_t i = 0; i < report.claims.size(); ++i) proof.claims.push_back(public_claim(report, i));
+    }
+    return proof;
   });
 }
 

@@ -22,6 +22,28 @@ std::size_t count_with(const std::vector<ProofReport>& reports, proof::Status st
   return count;
 }
 
+void write_scripts(const ProofReport& report, const std::filesystem::path& directory) {
+  const Game& game = report.job.game;
+  std::string params;
+  for (std::size_t i = 0; i < game.params.size(); ++i) {
+    if (!game.params[i].is_list()) params += fmt::format("-{}={}", game.rules->params[i].name, game.params[i].number());
+  }
+  for (std::size_t i = 0; i < report.claims.size(); ++i) {
+    const Claim& claim = report.job.claims[i];
+    for (const auto& [piles, script] : report.claims[i].scripts) {
+      const std::string count = piles == 0 ? "any" : std::to_string(piles);
+      Output file(directory / fmt::format("{}-{}{}-{}-{}.mona", game.rules->name, count, params, play_word(claim.play),
+                                          claim.name));
+      file.write(fmt::format(
+          "# {}, piles: {}, {} play\n# claim {}: {}\n# Written by bouton {}. If the formula is valid, the claim "
+          "holds.\n",
+          game_words(game), count, play_word(claim.play), claim.name, plain_line(claim_words(claim)), BOUTON_VERSION));
+      file.write(script);
+      file.finish();
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<ProofReport> run_all_proofs(const std::vector<PlannedProof>& proofs, Progress& progress,
@@ -31,6 +53,8 @@ std::vector<ProofReport> run_all_proofs(const std::vector<PlannedProof>& proofs,
   const auto threads =
       static_cast<int>(std::min<std::uint64_t>({proofs.size(), static_cast<std::uint64_t>(first.threads),
                                                 std::max<std::uint64_t>(first.memory / kLeastMemoryForThread, 1)}));
+  const std::optional<std::filesystem::path>& scripts = proofs.front().proof.scripts;
+  if (scripts) make_directories(*scripts);
   progress.expect(std::vector<double>(proofs.size(), 1));
   std::mutex mutex;
   std::map<std::size_t, ProofReport> waiting;
@@ -43,6 +67,7 @@ std::vector<ProofReport> run_all_proofs(const std::vector<PlannedProof>& proofs,
     const std::lock_guard lock(mutex);
     waiting.emplace(index, std::move(report));
     while (auto next = waiting.extract(reports.size())) {
+      if (scripts) write_scripts(next.mapped(), *scripts);
       on_report(next.mapped());
       for (ClaimProof& claim : next.mapped().claims) claim.scripts.clear();
       reports.push_back(std::move(next.mapped()));
@@ -50,6 +75,13 @@ std::vector<ProofReport> run_all_proofs(const std::vector<PlannedProof>& proofs,
     return true;
   });
   return reports;
+}
+
+bool has_met_a_claim(const std::vector<ProofReport>& reports) {
+  return std::ranges::any_of(reports, [](const ProofReport& report) {
+    return std::ranges::any_of(report.claims,
+                               [](const ClaimProof& one) { return one.finding.status != proof::Status::kNotMet; });
+  });
 }
 
 int status_of_proofs(const std::vector<ProofReport>& reports) {
@@ -89,28 +121,6 @@ SuiteVerdict judge_proofs(const std::vector<ProofReport>& reports) {
     if (!was_met) verdict.skipped_claims.push_back({claim, "no position meets its hypothesis"});
   }
   return verdict;
-}
-
-void write_scripts(const ProofReport& report, const std::filesystem::path& directory) {
-  const Game& game = report.job.game;
-  std::string params;
-  for (std::size_t i = 0; i < game.params.size(); ++i) {
-    if (!game.params[i].is_list()) params += fmt::format("-{}={}", game.rules->params[i].name, game.params[i].number());
-  }
-  for (std::size_t i = 0; i < report.claims.size(); ++i) {
-    const Claim& claim = report.job.claims[i];
-    for (const auto& [piles, script] : report.claims[i].scripts) {
-      const std::string count = piles == 0 ? "any" : std::to_string(piles);
-      Output file(directory / fmt::format("{}-{}{}-{}-{}.mona", game.rules->name, count, params, play_word(claim.play),
-                                          claim.name));
-      file.write(fmt::format(
-          "# {}, piles: {}, {} play\n# claim {}: {}\n# Written by bouton {}. If the formula is valid, the claim "
-          "holds.\n",
-          game_words(game), count, play_word(claim.play), claim.name, plain_line(claim_words(claim)), BOUTON_VERSION));
-      file.write(script);
-      file.finish();
-    }
-  }
 }
 
 }  // namespace bouton

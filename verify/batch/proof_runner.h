@@ -1,7 +1,6 @@
 // Runs a list of proofs, and says what they come to.
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <vector>
 
@@ -15,13 +14,12 @@ namespace bouton {
 std::vector<ProofReport> run_all_proofs(const std::vector<PlannedProof>& proofs, Progress& progress,
                                         const std::function<void(const ProofReport&)>& on_report);
 
+bool has_met_a_claim(const std::vector<ProofReport>& reports);
+
 // The exit status. Throws InputError if no position met the hypothesis of any claim.
 int status_of_proofs(const std::vector<ProofReport>& reports);
 
 // Whether they pass a job of a suite. It has no name yet.
 SuiteVerdict judge_proofs(const std::vector<ProofReport>& reports);
-
-// Writes each script for MONA into the directory, which exists.
-void write_scripts(const ProofReport& report, const std::filesystem::path& directory);
 
 }  // namespace bouton

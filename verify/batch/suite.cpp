@@ -116,6 +116,8 @@ class SuiteReader {
 
     at(keys);
     if (!keys.contains("game")) throw InputError("the job has no `game`");
+    // As a number it may lose digits, or be taken for another: 0.47e1 is 4.7.
+    if (at(*keys.get("game")).is_floating_point()) throw InputError("put a code in quotes, as in game = \"0.137\"");
     const std::string game = flag_text("game", at(*keys.get("game")));
     const bool is_built_in = is_built_in_game(game, beside_suite("."));
     Source rules = is_built_in ? built_in_source(game) : game_source(beside_suite(game == "-" ? "./-" : game));

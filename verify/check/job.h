@@ -85,6 +85,7 @@ struct Storage {
   std::filesystem::path store_table{};  // write the table here
   std::filesystem::path checkpoint{};   // a directory for this job alone
   double checkpoint_every = 300;        // seconds
+  std::size_t added_claims = 0;         // the checkpoint was made without so many of the job's last claims
 };
 
 // Any thread may call these. The first two are never called two at once.

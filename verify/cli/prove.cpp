@@ -15,20 +15,14 @@ class ProveCommand : public Command {
                 {game_operand(game_)},
                 proof_flags(request_),
                 {"nim --piles 3..8", "pointer --piles any", "wythoff --check 'P implies P(y, x)'"}};
-    return usage.add({{"emit", "DIR", "Write each proof in binary digits there, as a script for MONA", &directory_},
-                      json_flag(json_),
-                      quiet_flag(quiet_)});
+    return usage.add({emit_flag(request_), json_flag(json_), quiet_flag(quiet_)});
   }
 
   int run() override {
     Progress progress(quiet_);
-    request_.settings.writes_scripts = directory_.has_value();
     const std::vector<PlannedProof> proofs = plan_proofs(game_source(*game_), request_);
-    if (directory_ && directory_->empty()) throw InputError("--emit: the name of the directory is empty");
-    if (directory_) make_directories(*directory_);
     ProofWriter writer{Colours(STDOUT_FILENO)};
     const std::vector<ProofReport> reports = run_all_proofs(proofs, progress, [&](const ProofReport& report) {
-      if (directory_) write_scripts(report, *directory_);
       progress.print_result(json_ ? proof_json(report) : writer.text_of(report));
     });
     const std::string citations = json_ ? "" : proof_citations(reports);
@@ -39,7 +33,6 @@ class ProveCommand : public Command {
  private:
   std::optional<std::string> game_;
   ProofRequest request_;
-  std::optional<std::filesystem::path> directory_;
   bool json_ = false;
   bool quiet_ = false;
 };

@@ -31,7 +31,7 @@ class QueryCommand : public Command {
   }
 
   int run() override {
-    const std::vector<Int> piles = parse_sizes("position", joined(piles_, " "));
+    const std::vector<Int> piles = parse_piles(joined(piles_, " "));
     const Source rules = game_source(*game_);
     request_.piles = queried_pile_count(rules, piles);
     std::string separator;

@@ -43,10 +43,10 @@ void visit_fields(T& item, Visit& visit) {
   } else if constexpr (Is<T, ClaimTexts, ClaimResult, Ending>) {
     auto& [a, b, c] = item;
     visit(a, b, c);
-  } else if constexpr (Is<T, Storage, Tally, OtherEntry>) {
+  } else if constexpr (Is<T, Tally, OtherEntry>) {
     auto& [a, b, c, d] = item;
     visit(a, b, c, d);
-  } else if constexpr (Is<T, Entry>) {
+  } else if constexpr (Is<T, Storage, Entry>) {
     auto& [a, b, c, d, e] = item;
     visit(a, b, c, d, e);
   } else if constexpr (Is<T, Machine>) {
@@ -58,8 +58,8 @@ void visit_fields(T& item, Visit& visit) {
   } else {
     static_assert(Is<T, TableSpec>);
     auto& [game, a, b, c] = item;
-    auto& [rules, d, e, f, g] = game;  // The rules go as text.
-    visit(a, b, c, d, e, f, g);
+    auto& [rules, d, e, f, g, h] = game;  // The rules go as text.
+    visit(a, b, c, d, e, f, g, h);
   }
 }
 

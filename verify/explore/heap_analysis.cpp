@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <map>
+#include <utility>
 
 #include "core/base/pulse.h"
 #include "core/base/wording.h"
@@ -25,6 +27,8 @@ constexpr std::size_t kMostHeapsInWins = 1'000'000;
 constexpr std::size_t kMostWinsInHeap = 100;  // where the options are many
 constexpr std::uint64_t kStepsForAllHeaps = 2'000'000;
 constexpr std::uint64_t kLeastStepsForHeap = 1000;
+constexpr std::uint64_t kMostStepsForWin = std::uint64_t{1} << 28U;
+constexpr std::size_t kMostBindersWithEnds = 6;
 
 Int largest_of(const std::vector<Position>& positions) {
   Int largest = 0;
@@ -108,11 +112,14 @@ Expr operation(Expr left, Operator op, Expr right) {
 }
 
 // The game with each range of its moves cut down to one end. Every move that is left is a move of the game.
-Game with_short_ranges(Game game, Int length, bool keeps_last) {
+// The bits of `last_ends` say which ranges of a move keep their last items.
+Game with_short_ranges(Game game, Int length, unsigned last_ends) {
   RuleFile rules = *game.rules;
   for (Move& move : rules.moves) {
+    unsigned ends = last_ends;
     for (Binder& binder : move.binders) {
       if (binder.list.kind != ExprKind::kRange) continue;
+      const bool keeps_last = std::exchange(ends, ends / 2) % 2 == 1;
       Expr& low = binder.list.operands[0];
       Expr& high = binder.list.operands[1];
       Expr span = make_pair(ExprKind::kBuiltin, operation(high, Operator::kSubtract, low),
@@ -143,6 +150,8 @@ class OptionLister {
     }
     if (!is_whole && value_ != 0 && wins_.empty()) find_one_win();
     Analysis analysis{entry_of(job_, position_, value_), {}, are_few_, is_whole || value_ == 0, values_.notes()};
+    if (!is_whole && value_ != 0 && wins_.empty())
+      analysis.notes.emplace_back("There is a winning move, but the search for one gave up.");
     for (const auto& [option, value] : are_few_ ? options_ : wins_)
       analysis.options.push_back({entry_of(job_, option, value), option});
     return analysis;
@@ -193,12 +202,18 @@ class OptionLister {
       return (own ^ value_) < own;
     };
     const Int heap = *std::ranges::find_if(sizes_, must_have_win);
-    std::uint64_t steps = kLeastStepsForHeap;
-    for (Int length = 16; wins_.empty(); length = std::min(2 * length, INT64_MAX / 2)) {
-      steps = std::min(4 * steps, UINT64_MAX / 8);
-      for (const bool keeps_last : {false, true}) {
-        Evaluator evaluator(with_short_ranges(job_.game, length, keeps_last));
-        if (wins_.empty()) list_options(evaluator, heap, steps);
+    std::size_t binders = 1;
+    for (const Move& move : job_.game.rules->moves) binders = std::max(binders, move.binders.size());
+    binders = std::min(binders, kMostBindersWithEnds);
+    Int length = 16;
+    for (std::uint64_t steps = 4 * kLeastStepsForHeap; steps << binders <= kMostStepsForWin; steps *= 4, length *= 4) {
+      for (unsigned ends = 0; ends < 1U << binders; ++ends) {
+        // Ranges inside each other must be short, to get past their first items.
+        for (const Int own : {length, Int{1} << (std::bit_width(steps) / binders - 1)}) {
+          Evaluator evaluator(with_short_ranges(job_.game, own, ends));
+          list_options(evaluator, heap, steps);
+          if (!wins_.empty()) return;
+        }
       }
     }
   }

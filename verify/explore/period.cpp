@@ -36,6 +36,8 @@ class PeriodHunt {
     if (callbacks_.on_progress) callbacks_.on_progress(std::min(fraction, 1.0), static_cast<double>(solved));
   }
 
+  void stop_for(const ResourceError& error) { stopped_by_ = error.what(); }
+
   bool try_to_prove(const ValueArray& values, Int last) {
     proved_ = find_proved_repeat(values, last, search_.outcomes, theorem_);
     return proved_.has_value();
@@ -44,6 +46,8 @@ class PeriodHunt {
   [[nodiscard]] PeriodResult conclude(const ValueArray& values, Int last) const {
     PeriodResult result;
     result.computed_to = last;
+    result.stopped_by = stopped_by_;
+    result.uses_nim_sums = proved_ && theorem_.splits_heaps;
     if (const auto repeat = proved_ ? proved_ : find_observed_repeat(values, last, search_.outcomes)) {
       result.status = proved_ ? PeriodResult::Status::kProved : PeriodResult::Status::kObserved;
       result.period = repeat->period;
@@ -79,6 +83,7 @@ class PeriodHunt {
   const Callbacks& callbacks_;
   double start_ = seconds_now();
   std::optional<Repeat> proved_;
+  std::string stopped_by_;
 };
 
 ValueArray solve_sequence(const TableSpec& spec, const Resources& resources, const Callbacks& callbacks) {
@@ -124,8 +129,9 @@ PeriodResult find_period_by_tables(const Game& game, const GameCuts& cuts, const
     try {
       // The collections of a heap game multiply with every few tokens.
       values = solve_to(std::min(hunt.bound(), values.size() + values.size() / (is_heap_game(game) ? 8 : 1)));
-    } catch (const ResourceError&) {
+    } catch (const ResourceError& error) {
       if (search.max) throw;
+      hunt.stop_for(error);
       break;
     }
     growth = std::clamp((hunt.elapsed() - before) / took, 2.0, 8.0);
@@ -151,8 +157,9 @@ std::string status_word(PeriodResult::Status status) {
 
 void require_sequence(const Game& game) {
   if (!game.rules->states.empty()) throw InputError("a period needs a game with no state, and this one has one");
-  if (game.piles != 1)
-    throw InputError("a period needs a heap game or a game of one pile, and this has " + counted(game.piles, "pile"));
+  if (game.piles == 1) return;
+  throw InputError(fmt::format("a period needs a heap game or a game of one pile, and this has {}{}",
+                               counted(game.piles, "pile"), game.rules->min_piles == 1 ? ": give --piles 1" : ""));
 }
 
 bool may_prove_period(const HeapValues& values) { return find_period_theorem(values.cuts()).obstacle.empty(); }
@@ -170,8 +177,9 @@ PeriodResult find_period(HeapValues& values, const PeriodSearch& search, int thr
     const Int goal = hunt.has_theorem() ? std::min(hunt.bound(), last + last / 8 + kFirstPeriodBound) : hunt.bound();
     try {
       values.extend(goal, threads, should_pause);
-    } catch (const ResourceError&) {
+    } catch (const ResourceError& error) {
       if (search.max || values.size() <= kFirstPeriodBound) throw;
+      hunt.stop_for(error);
     }
     last = std::min(goal, values.size() - 1);
     is_over = hunt.try_to_prove(values.array(), last) || last < goal || !hunt.has_time_for(0);

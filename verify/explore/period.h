@@ -42,6 +42,7 @@ struct PeriodResult {
   std::optional<Largest> largest;  // the first size with the largest value; none for outcomes
   std::string theorem;             // if it is proved
   std::string reason;              // if it is observed: why it is not proved. It completes "because ...".
+  std::string stopped_by;          // what ended a search with no bound early, such as the memory
   Int needed = 0;                  // if only a larger bound is lacking for a proof, that bound
   bool uses_nim_sums = false;      // so it rests on the Sprague-Grundy theorem
   double seconds = 0;

@@ -21,7 +21,8 @@ class StoredHeaps final : public HeapSource {
     const std::string name = describe(job_.game, position);
     if (contains_heaps(table_.header().bounds, position.piles))
       throw table_.file().damage("it has no entry for " + name);
-    throw InputError(fmt::format("{} is outside the table {}", name, plain_line(job_.read_table)));
+    throw InputError(fmt::format("{} is outside the table {}. If a claim reads it, lower --max.", name,
+                                 plain_line(job_.read_table)));
   }
 
   [[nodiscard]] bool has_nim_sums() const override { return holds_single_heaps(table_.header()); }

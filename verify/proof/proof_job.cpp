@@ -37,7 +37,8 @@ class WatchedProver {
   ClaimProof decide(const Claim& claim, double seconds) {
     // A claim that a table refutes still goes to the prover, for errors and so that a false proof would show.
     constexpr double kSecondsIfRefuted = 1;
-    const std::optional<ClaimResult> table = check_small_tables(claim);
+    const double table_seconds = std::clamp(seconds / 4, 1.0, 10.0);
+    const std::optional<ClaimResult> table = check_small_tables(claim, table_seconds);
     const bool is_refuted = table && table->mismatches > 0;
     const bool is_brief = is_refuted && !writes_scripts_;
     ClaimProof result{prover_.decide(
@@ -54,9 +55,9 @@ class WatchedProver {
       result.is_confirmed = true;
     }
     if (finding.status == Status::kProved && finding.method != proof::Method::kTable) {
-      result.table_positions = table           ? table->checked
-                               : is_any_count_ ? 0
-                                               : compare_small_table(job_, claim.uses_grundy, prover_);
+      result.table_positions = table ? table->checked : 0;
+      if (result.table_positions == 0 && !is_any_count_)
+        result.table_positions = compare_small_table(job_, claim.uses_grundy, prover_, table_seconds);
       if (!table && result.table_positions == 0)
         return undecided("automata show it, but no table could be solved to compare with, so it is not called proved");
     }
@@ -66,15 +67,16 @@ class WatchedProver {
   }
 
  private:
-  std::optional<ClaimResult> check_small_tables(const Claim& claim) {
+  std::optional<ClaimResult> check_small_tables(const Claim& claim, double seconds) {
     constexpr int kCounts = 4;
-    if (!is_any_count_) return check_small_table(job_, claim);
+    if (!is_any_count_) return check_small_table(job_, claim, seconds);
     std::optional<ClaimResult> all;
     const int most = std::min(job_.game.piles + kCounts - 1, job_.game.rules->max_piles.value_or(kMaxPiles));
     for (int piles = job_.game.piles; piles <= most; ++piles) {
-      std::optional<ClaimResult> own = check_small_table(with_piles(job_, piles), claim);
-      if (own && own->mismatches > 0) return own;
-      if (own) all = ClaimResult{all.value_or(ClaimResult()).checked + own->checked, 0, {}};
+      std::optional<ClaimResult> own = check_small_table(with_piles(job_, piles), claim, seconds);
+      if (!own) break;
+      if (own->mismatches > 0) return own;
+      all = ClaimResult{all.value_or(ClaimResult()).checked + own->checked, 0, {}};
     }
     return all;
   }
@@ -89,8 +91,8 @@ class WatchedProver {
 ClaimProof decide_each_count(const Job& job, const Claim& claim, const ProofSettings& settings, double deadline) {
   ClaimProof all{{Status::kNotMet, proof::Method::kEachCount}};
   for (int piles = job.game.piles; piles <= *job.game.rules->max_piles; ++piles) {
-    ClaimProof own =
-        WatchedProver(with_piles(job, piles), false, settings.writes_scripts).decide(claim, deadline - seconds_now());
+    ClaimProof own = WatchedProver(with_piles(job, piles), false, settings.scripts.has_value())
+                         .decide(claim, deadline - seconds_now());
     if (own.finding.status == Status::kUndecided)
       own.finding.reason = fmt::format("with {}: {}", counted(piles, "pile"), own.finding.reason);
     if (own.finding.status == Status::kUndecided || own.finding.status == Status::kFails) return own;
@@ -108,7 +110,7 @@ std::vector<ClaimProof> run_proofs(const Job& job, const ProofSettings& settings
   const auto stop = cancellable(job.should_stop);
   const RuleFile& rules = *job.game.rules;
   const bool is_any_count = settings.is_any_count && rules.max_piles != rules.min_piles;
-  WatchedProver prover(job, is_any_count, settings.writes_scripts);
+  WatchedProver prover(job, is_any_count, settings.scripts.has_value());
   const auto decide = [&](const Claim& claim, double deadline) {
     if (rules.is_heap_game)
       return undecided(

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,8 +16,8 @@ namespace bouton {
 struct ProofSettings {
   bool is_any_count = false;  // then the job's game has the least count that its rules allow
   bool do_params_read_count = false;
-  double timeout = 60;  // seconds for each claim
-  bool writes_scripts = false;
+  double timeout = 60;                             // seconds for each claim
+  std::optional<std::filesystem::path> scripts{};  // the directory for those of MONA
 };
 
 struct ClaimProof {

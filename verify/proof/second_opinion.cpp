@@ -9,7 +9,7 @@
 #include "core/base/wording.h"
 #include "core/rules/compose.h"
 #include "core/rules/limits.h"
-#include "core/rules/overflow.h"
+#include "core/rules/past_limit.h"
 #include "core/solve/reference.h"
 #include "verify/check/tally.h"
 #include "verify/explore/solved_table.h"
@@ -17,8 +17,6 @@
 
 namespace bouton {
 namespace {
-
-constexpr double kSmallTableSeconds = 10;
 
 // Calls `work` with a job like this one that stops in time, and says whether it was done.
 bool try_table(const Job& model, const Bounds& bounds, double seconds, FunctionRef<bool(Job&)> work) {
@@ -30,7 +28,7 @@ bool try_table(const Job& model, const Bounds& bounds, double seconds, FunctionR
   job.should_stop = [&] { return (model.should_stop && model.should_stop()) || (is_late = seconds_now() > deadline); };
   try {
     return work(job);
-  } catch (const Overflow&) {
+  } catch (const PastLimit&) {
     return false;
   } catch (const ResourceError&) {
     return false;
@@ -85,7 +83,7 @@ bool is_refuted(const Game& game, const Claim& claim, const Position& position, 
     if (!evaluator.is_position(position)) return true;
     return reads_of(*game.rules, mismatch).others.empty() &&
            evaluator.evaluate(mismatch, position, grundy).number() == 0;
-  } catch (const Overflow&) {
+  } catch (const PastLimit&) {
     return false;
   } catch (const OutOfSteps&) {
     return false;
@@ -96,9 +94,9 @@ bool is_refuted(const Game& game, const Claim& claim, const Position& position, 
 
 }  // namespace
 
-std::optional<ClaimResult> check_small_table(const Job& job, const Claim& claim) {
+std::optional<ClaimResult> check_small_table(const Job& job, const Claim& claim, double seconds) {
   std::optional<ClaimResult> result;
-  try_table(job, small_bounds(job.game.piles), kSmallTableSeconds, [&](Job& own) {
+  try_table(job, small_bounds(job.game.piles), seconds, [&](Job& own) {
     own.claims = {claim};
     choose_small_engine(own);
     return (result = run_job(own).tally.claims.front()).has_value();
@@ -106,9 +104,9 @@ std::optional<ClaimResult> check_small_table(const Job& job, const Claim& claim)
   return result;
 }
 
-std::uint64_t compare_small_table(const Job& job, bool has_values, proof::Prover& prover) {
+std::uint64_t compare_small_table(const Job& job, bool has_values, proof::Prover& prover, double seconds) {
   std::uint64_t count = 0;
-  try_table(job, small_bounds(job.game.piles), kSmallTableSeconds, [&](Job& own) {
+  try_table(job, small_bounds(job.game.piles), seconds, [&](Job& own) {
     own.grundy = has_values;
     choose_small_engine(own);
     SolvedTable(own).for_each({}, [&](const Entry& entry) {

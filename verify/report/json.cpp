@@ -283,6 +283,7 @@ std::string period_json(const PlannedPeriod& plan, const PeriodResult& result) {
   json["largest"] = result.largest ? Json{{"n", result.largest->n}, {"value", result.largest->value}} : Json();
   json["theorem"] = or_null(!result.theorem.empty(), result.theorem);
   json["reason"] = or_null(!result.reason.empty(), result.reason);
+  json["stopped_by"] = or_null(!result.stopped_by.empty(), result.stopped_by);
   json["sprague_grundy"] = result.uses_nim_sums;
   json["seconds"] = result.seconds;
   add_provenance(json, *plan.game.rules);

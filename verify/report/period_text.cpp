@@ -50,6 +50,7 @@ std::string period_text(const Game& game, const PeriodSearch& search, const Peri
   }
   text += fmt::format("  computed to {} in {}{}\n", with_commas(result.computed_to), duration_words(result.seconds),
                       result.largest ? "; the largest value is " + largest_words(result) : "");
+  if (!result.stopped_by.empty()) text += fmt::format("  It went no further: {}\n", plain_line(result.stopped_by));
   return result.uses_nim_sums ? fmt::format("{}  {}\n", text, kRestsOnNimSums) : text;
 }
 
@@ -99,9 +100,10 @@ std::string PeriodLines::line_for(const PlannedPeriod& plan, const PeriodResult&
   };
   // The numbers after the comma differ from game to game.
   if (result.status == PeriodStatus::kProved)
-    note("Proved by " + result.theorem.substr(0, result.theorem.rfind(',')) + ".");
+    note("Proved by " + result.theorem.substr(0, result.theorem.rfind(", ")) + ".");
   if (result.status == PeriodStatus::kObserved)
     note("Only observed, because " + (result.needed > 0 ? "a proof needs a larger --max" : result.reason) + ".");
+  if (!result.stopped_by.empty()) note("A search went no further: " + plain_line(result.stopped_by));
   if (result.uses_nim_sums) note(std::string(kRestsOnNimSums));
 
   std::vector<std::string> cells = setting_cells(plan);

@@ -117,7 +117,9 @@ class PlotArea {
 
   // `claims` is how many times a position can be counted.
   void draw_density(Count count, Colour colour, const std::string& meaning, double claims = 1) {
-    const double top = std::min(top_share(slice_, count), claims);
+    // An even density at the top of its own scale would be one dark square.
+    const bool is_even = top_share(slice_, count) < 2 * slice_.share(count);
+    const double top = std::min(top_share(slice_, count) * (is_even ? 4 : 1), claims);
     const auto shade = [colour](double place) { return density_shade(colour, place); };
     draw_mosaic([&](int column, int row) {
       const double share = slice_.share(count, column, row);

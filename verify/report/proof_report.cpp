@@ -17,14 +17,25 @@ using proof::Finding;
 using proof::Method;
 using proof::Status;
 
-std::string set_words(const Claim& claim, const Finding& finding) {
-  const char* things = claim.uses_grundy ? "values" : "P-positions";
-  if (finding.method == Method::kLearning)
+std::string set_words(const std::string& things, Method method, const std::string& source) {
+  if (method == Method::kLearning)
     return fmt::format("An automaton of the {} was learned from a table with {}, and then tested for all sizes.",
-                       things, finding.source);
-  if (finding.method == Method::kOtherClaim)
-    return fmt::format("The {} are taken from the claim {}, and tested for all sizes.", things, finding.source);
+                       things, source);
+  if (method == Method::kOtherClaim)
+    return fmt::format("The {} are taken from the claim {}, and tested for all sizes.", things, source);
   return "";
+}
+
+// What else the claim reads, such as the outcomes in the other convention.
+std::vector<std::string> other_set_words(const Claim& claim, const Finding& finding) {
+  std::vector<std::string> lines;
+  for (const proof::OtherSet& set : finding.others) {
+    if (set.play == claim.play && set.has_values == claim.uses_grundy) continue;
+    const std::string things =
+        fmt::format("{} in {} play", set.has_values ? "values" : "P-positions", play_word(set.play));
+    lines.push_back(set_words(things, set.method, set.source));
+  }
+  return lines;
 }
 
 std::string induction_words(const Claim& claim, const Finding& finding) {
@@ -32,9 +43,10 @@ std::string induction_words(const Claim& claim, const Finding& finding) {
   const char* misere = claim.play == Play::kMisere ? ", or no move at all" : "";
   if (claim.uses_grundy) {
     return fmt::format(
-        "{}, no move keeps {} value, and each lower value is an option's{}. So these are the Grundy values{}.",
+        "{}, no move keeps {} value, and each lower value is an option's{}.{} So these are the Grundy values{}.",
         finding.is_partial ? "Wherever the claim gives a value" : "At every position", is_own ? "the claimed" : "the",
         claim.play == Play::kMisere ? ", or the position has no move and the value 1" : "",
+        finding.is_partial ? " Each option has a lower claimed value, or a move to a position with the same one." : "",
         is_own ? "" : ", and the claim follows");
   }
   const char* set = is_own ? "The positions that the claim makes P" : "They";
@@ -121,9 +133,11 @@ std::vector<std::string> argument_of(const Claim& claim, const Finding& finding)
                                          "by how many lie in each of {}.",
                                          finding.classes == 1 ? "1 class of sizes"
                                                               : fmt::format("{} classes of sizes", finding.classes)),
-      set_words(claim, finding),
+      set_words(claim.uses_grundy ? "values" : "P-positions", finding.method, finding.source),
+      finding.ignores_hypothesis ? "The claim is taken without its hypothesis." : "",
       induction_words(claim, finding),
       finding.is_zeckendorf ? "The automata read Zeckendorf digits." : ""};
+  for (std::string& line : other_set_words(claim, finding)) lines.push_back(std::move(line));
   std::erase(lines, "");
   return lines;
 }

@@ -198,7 +198,7 @@ std::string query_text(const TableSpec& spec, const Analysis& analysis, const Co
       fmt::format("{}. The player to move {}.\n", colours.bold(heading), analysis.entry.is_p ? "loses" : "wins");
   for (const std::string& note : analysis.notes) text += note + '\n';
   if (!analysis.has_all_options)
-    return text + option_rows(spec, analysis, true) + "The options are too many to list.\n";
+    return text + option_rows(spec, analysis, true) + "The options are too many, or take too long, to list.\n";
   if (analysis.options.empty()) return text + "There is no move.\n";
   return text + option_rows(spec, analysis, true) + option_rows(spec, analysis, false);
 }

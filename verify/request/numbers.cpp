@@ -144,6 +144,10 @@ std::vector<Int> parse_sizes(std::string_view flag, std::string_view text) {
   return sizes;
 }
 
+std::vector<Int> parse_piles(std::string_view text) {
+  return text == "()" || text == "[]" ? std::vector<Int>() : parse_sizes("position", text);
+}
+
 std::vector<Int> parse_integers(std::string_view flag, std::string_view text) {
   std::vector<Int> integers;
   for (const std::string_view item : list_items(flag, text)) integers.push_back(parse_integer(flag, item));

@@ -21,6 +21,8 @@ void require_size(std::string_view flag, __int128 value, Int least = 0, Int most
 
 // "2,3,4", "2 3 4" or "(2, 3, 4)", with any kind of bracket.
 std::vector<Int> parse_sizes(std::string_view flag, std::string_view text);
+// Of a position, which in a heap game may have none.
+std::vector<Int> parse_piles(std::string_view text);
 
 // The same forms, for numbers that may be negative. The list may be empty.
 std::vector<Int> parse_integers(std::string_view flag, std::string_view text);

@@ -87,7 +87,7 @@ States named_states(const RuleFile& rules, const std::map<std::string, std::vect
 
 std::optional<IntegerRange> queried_pile_count(const Source& rules, const std::vector<Int>& piles) {
   if (parse_rules(rules).is_heap_game) return std::nullopt;
-  if (piles.empty()) throw InputError("position: '[]' holds no number");
+  if (piles.empty()) throw InputError("position: it holds no number");
   return IntegerRange{std::ssize(piles), std::ssize(piles)};
 }
 

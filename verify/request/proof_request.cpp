@@ -57,7 +57,12 @@ std::vector<Flag> proof_flags(ProofRequest& request) {
   return flags;
 }
 
+Flag emit_flag(ProofRequest& request) {
+  return {"emit", "DIR", "Write each proof in binary digits there, as a script for MONA", &request.settings.scripts};
+}
+
 std::vector<PlannedProof> plan_proofs(const Source& rules, ProofRequest request) {
+  if (request.settings.scripts == "") throw InputError("--emit: the name of the directory is empty");
   if (!(request.settings.timeout > 0)) throw InputError("--timeout must be more than 0 seconds");
   request.request.grundy = true;
   if (request.settings.is_any_count) {

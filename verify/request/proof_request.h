@@ -14,6 +14,7 @@ struct ProofRequest {
 };
 
 std::vector<Flag> proof_flags(ProofRequest& request);
+Flag emit_flag(ProofRequest& request);  // Suites lack it.
 
 struct PlannedProof : PlannedJob {
   ProofSettings proof;

@@ -12,6 +12,7 @@
 #include "core/table/packing.h"
 #include "core/table/reader.h"
 #include "verify/check/other_values.h"
+#include "verify/run/added_claims.h"
 
 namespace bouton {
 namespace {
@@ -202,16 +203,22 @@ void assign_checkpoints(const std::vector<Job*>& jobs, const fs::path& directory
   const std::size_t saved = tables.size();
   std::set<std::pair<std::uint64_t, std::size_t>> unclaimed;  // a table and its place
   for (std::size_t place = 0; place < saved; ++place) unclaimed.emplace(tables[place], place);
-  for (Job* job : jobs) {
-    const std::uint64_t table = checksum(identity_of(*job));
-    std::size_t place = tables.size();
-    if (const auto found = unclaimed.lower_bound({table, 0}); found != unclaimed.end() && found->first == table) {
-      place = found->second;
-      unclaimed.erase(found);
-    } else {
-      tables.push_back(table);
+  const auto take_saved = [&](const Job& job) -> std::optional<std::size_t> {
+    const std::uint64_t table = checksum(identity_of(job));
+    const auto found = unclaimed.lower_bound({table, 0});
+    if (found == unclaimed.end() || found->first != table) return std::nullopt;
+    return unclaimed.extract(found).value().second;
+  };
+  std::vector<std::optional<std::size_t>> places(jobs.size());
+  for (std::size_t i = 0; i < jobs.size() && !unclaimed.empty(); ++i) places[i] = take_saved(*jobs[i]);
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    Job& job = *jobs[i];
+    for (std::size_t added = 1; !places[i] && !unclaimed.empty() && added < job.claims.size(); ++added) {
+      places[i] = take_saved(without_last_claims(job, added));
+      if (places[i]) job.added_claims = added;
     }
-    job->checkpoint = directory / fmt::format("{}{}", kTablePrefix, place + 1);
+    if (!places[i]) tables.push_back(checksum(identity_of(job)));
+    job.checkpoint = directory / fmt::format("{}{}", kTablePrefix, places[i].value_or(tables.size() - 1) + 1);
   }
   if (!unclaimed.empty()) refuse_other_job(directory);
   if (tables.size() == saved) return;

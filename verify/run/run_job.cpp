@@ -6,6 +6,7 @@
 #include "core/base/clock.h"
 #include "core/lanes/kernels.h"
 #include "verify/check/tally.h"
+#include "verify/run/added_claims.h"
 #include "verify/run/checkpoint.h"
 #include "verify/run/choose_solver.h"
 #include "verify/run/cluster.h"
@@ -46,9 +47,11 @@ JobResult solve_and_check(const Job& job) {
 void set_evaluator_memory(Game& game, const Resources& resources) {
   const bool is_serial = resources.engine == Engine::kReference || (game.piles == 1 && game.rules->states.empty());
   game.memory = std::max(resources.memory / (is_serial ? 1 : resources.threads), kLeastEvaluatorMemory);
+  game.plan_memory = resources.memory;
 }
 
 JobResult run_job(const Job& job) {
+  if (job.added_claims > 0) return run_with_added_claims(job);
   const auto stop = cancellable(job.should_stop);
   throw_if_cancelled();
   const double start = seconds_now();

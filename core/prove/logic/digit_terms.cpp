@@ -2,6 +2,7 @@
 // powers of two.
 #include <algorithm>
 
+#include "core/base/stack.h"
 #include "core/prove/logic/terms.h"
 
 namespace bouton::proof {
@@ -124,6 +125,8 @@ Formula Terms::is_power_of_two(const Term& term) {
 }
 
 Term Terms::power_of_two(const Term& exponent) {
+  if (is_stack_low()) return with_stack([&] { return power_of_two(exponent); });
+  formulas_.budget().spend(16);
   if (const auto table = tabulate(exponent, [](const Big& e) { return Term(constant_power(2, e)); })) return *table;
   for (const auto& [id, factor] : exponent.parts) {
     const Leaf& leaf = leaves_[id];

@@ -103,7 +103,7 @@ std::string bitwise_text(const Atom& atom) {
 
 // The sets S0, S1, ... hold the bits of the state after the digits down to each place. They are finite, so the run
 // starts in state 0, which leading zeros do not leave.
-std::string run_text(const Automaton& automaton) {
+std::string run_text(const Automaton& automaton, const Budget& budget) {
   const std::size_t bits = std::max<std::size_t>(1, std::bit_width(automaton.states() - 1));
   const auto is_state = [&](const std::string& place, std::uint32_t state) {
     std::vector<std::string> tests;
@@ -112,10 +112,12 @@ std::string run_text(const Automaton& automaton) {
     return fmt::format("({})", fmt::join(tests, " & "));
   };
   std::vector<std::string> leads;
+  std::size_t bytes = 0;
   for (const Node& node : automaton.nodes) {
     leads.push_back(node.is_leaf() ? is_state("p", node.low)
                                    : fmt::format("((p notin {0} & {1}) | (p in {0} & {2}))", name_of(node.variable),
                                                  leads[node.low], leads[node.high]));
+    budget.require_room(bytes += leads.back().size());
   }
   std::vector<std::string> sets;
   for (std::size_t bit = 0; bit < bits; ++bit) sets.push_back(fmt::format("S{}", bit));
@@ -147,7 +149,7 @@ std::string atom_text(const Atom& atom, Budget& budget) {
     case kOnes:
     case kOnesAtMost:
     case kGiven:
-      return run_text(automaton_of(atom, {Digits::kBinary, Order::kHighestFirst}, budget));
+      return run_text(automaton_of(atom, {Digits::kBinary, Order::kHighestFirst}, budget), budget);
     case kShift:
       break;
   }

@@ -9,6 +9,13 @@ namespace bouton::proof {
 namespace {
 
 constexpr std::size_t kMostValues = 256;
+constexpr int kLargestCountedModulus = 1024;  // of the powers of two
+
+bool is_huge(const Term& term) {
+  constexpr std::size_t kMostBits = 1 << 16;
+  return bit_width(term.constant) > kMostBits ||
+         std::ranges::any_of(term.parts, [](const auto& part) { return bit_width(part.second) > kMostBits; });
+}
 
 Span hull(const Span& x, const Span& y) {
   Span both;
@@ -74,6 +81,7 @@ Span Terms::span_of(const Term& term) const {
 }
 
 bool Terms::has_exponent(const Term& term) const {
+  if (is_stack_low()) return with_stack([&] { return has_exponent(term); });
   formulas_.budget().spend();
   return std::ranges::any_of(term.parts, [&](const auto& part) {
     const Leaf& leaf = leaves_[part.first];
@@ -184,6 +192,7 @@ Term Terms::at_least(const Term& term, Int least) {
 }
 
 Term Terms::product(const Term& left, const Term& right) {
+  if (is_huge(left) || is_huge(right)) throw OutOfReach("this product has too many digits");
   if (left.is_constant()) return left.constant * right;
   if (right.is_constant()) return right.constant * left;
   if (const auto table = tabulate(left, [&](const Big& factor) { return factor * right; })) return *table;
@@ -228,6 +237,9 @@ Term Terms::remainder(const Term& dividend, const Term& divisor) {
   rest.constant = floor_modulo(rest.constant, by);
   std::erase_if(rest.parts, [&](const auto& part) { return part.second % by == 0; });
   if (const Span span = span_of(rest); span.is_natural() && span.high && *span.high < by) return rest;
+  // A remainder takes a state for each value, and a mask only one for each place.
+  if (by > kLargestCountedModulus && by == two_to(bit_width(by) - 1))
+    return bitwise(Atom::Kind::kAnd, {rest, Big(by - 1)});
   return add({.kind = Leaf::Kind::kRemainder, .operands = {rest}, .divisor = by, .span = {0, by - 1}});
 }
 

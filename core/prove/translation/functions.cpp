@@ -181,8 +181,8 @@ Term Translator::mex(const std::vector<Part>& parts) {
 Term Translator::by_table(Builtin function, const Term& x, const Term& y) {
   const auto row = [&](const Big& first) {
     const auto table = terms_.tabulate(y, [&](const Big& second) -> Term {
-      if (first < traits_of(function).least_x) return 0;
       if (!first.fits_slong_p() || !second.fits_slong_p()) throw needs_few_values(function);
+      if (first < traits_of(function).least_x) return 0;
       const std::optional<Int> result = apply_builtin(function, first.get_si(), second.get_si());
       return result ? *result : throw needs_few_values(function);
     });

@@ -218,9 +218,9 @@ Symbol Translator::call(const Expr& expr, Locals& locals) {
     return found->second.value;
   }
   const Let& let = rules_.lets[static_cast<std::size_t>(expr.number)];
-  if (open_calls_ == kMostOpenCalls)
+  if (open_calls_[expr.number] == kMostOpenCalls)
     throw OutOfReach("no automaton can follow a recursion whose depth grows with the piles, or is so large", let.where);
-  const Restore deeper(open_calls_, open_calls_ + 1);
+  const Restore deeper(open_calls_[expr.number], open_calls_[expr.number] + 1);
   const auto first = std::ssize(faults_);
   Locals arguments = key.second;
   const Symbol result = value(let.body, arguments);

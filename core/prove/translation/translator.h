@@ -135,8 +135,8 @@ class Translator {
   std::size_t most_unrolled_;
   std::vector<Fault> faults_;
   std::map<std::pair<Int, Locals>, Result> calls_;
-  std::size_t quantifiers_ = 0;  // those that are open
-  std::size_t open_calls_ = 0;
+  std::size_t quantifiers_ = 0;            // those that are open
+  std::map<Int, std::size_t> open_calls_;  // of each function
 };
 
 // A quantifier is the smaller formula, but only a binder that is written out may multiply, or be an exponent. So this

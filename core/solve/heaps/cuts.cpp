@@ -60,10 +60,11 @@ void add_ranges(Inequalities system, HeapCut pattern, std::vector<HeapCut>& cuts
   if (!has_ends || cuts.size() > kMostCuts) throw NoPieces("has too many cases");
 }
 
-// The variables are n, the total of the heaps, and then each heap but the last.
-Inequalities without_binders(const LinearPath& path, Inequalities system, const std::vector<Affine>& heaps) {
+// The variables are n, the total of the heaps, and then each heap but the last. `zeros` are the empty heaps.
+Inequalities without_binders(const LinearPath& path, Inequalities system, const std::vector<Affine>& heaps,
+                             std::vector<Affine> zeros) {
   const std::size_t total = path.variables;
-  std::vector<Affine> zeros{std::accumulate(heaps.begin(), heaps.end(), Affine{}) - Affine::variable(total)};
+  zeros.push_back(std::accumulate(heaps.begin(), heaps.end(), Affine{}) - Affine::variable(total));
   for (std::size_t i = 0; i + 1 < heaps.size(); ++i) zeros.push_back(heaps[i] - Affine::variable(total + 1 + i));
   for (std::size_t i = 0; i < zeros.size(); ++i) {
     const Affine zero = zeros[i];
@@ -120,29 +121,25 @@ void add_splits(const Inequalities& system, HeapCut pattern, Int take, std::vect
   }
 }
 
-void add_cuts_of(const LinearPath& path, const Inequalities& given, const std::vector<Affine>& heaps,
-                 std::vector<HeapCut>& cuts) {
-  const Inequalities system = without_binders(path, given, heaps);
+void add_cuts_of(const LinearPath& path, const Inequalities& system, std::size_t heaps, std::vector<HeapCut>& cuts) {
   if (!may_hold(system)) return;
   const Affine take = size_variable() - total_variable();
-  if (!implies(system, take - (heaps.size() == 1 ? 1 : 0))) throw NoPieces("may leave no fewer tokens");
-  const HeapCut pattern{.parts = static_cast<int>(heaps.size()),
-                        .sizes = {1, kMaxInt, path.modulus, path.residue},
-                        .low = {},
-                        .high = {}};
-  if (heaps.size() <= 1) return add_ranges(system, pattern, cuts);
+  if (!implies(system, take - (heaps == 1 ? 1 : 0))) throw NoPieces("may leave no fewer tokens");
+  const HeapCut pattern{
+      .parts = static_cast<int>(heaps), .sizes = {1, kMaxInt, path.modulus, path.residue}, .low = {}, .high = {}};
+  if (heaps <= 1) return add_ranges(system, pattern, cuts);
 
   Inequalities of_total = system;
-  for (std::size_t heap = 2; heap <= heaps.size(); ++heap) of_total = eliminate(of_total, heap);
+  for (std::size_t heap = 2; heap <= heaps; ++heap) of_total = eliminate(of_total, heap);
   Int least = 0;
   Int most = kMaxInt;
   for (const Affine& form : of_total) {
     if (form.factors == take.factors) least = std::max(least, -form.constant);
     if (form.factors == (-1 * take).factors) most = form.constant;
   }
-  if (heaps.size() == 2 && most - least < kMostTakesOfRange) {
+  if (heaps == 2 && most - least < kMostTakesOfRange) {
     for (Int tokens = least; tokens <= most; ++tokens) add_splits(system, pattern, tokens, cuts);
-  } else if (has_every_partition(system, of_total, heaps.size())) {
+  } else if (has_every_partition(system, of_total, heaps)) {
     add_ranges(of_total, pattern, cuts);
   } else {
     throw NoPieces("allows only some of its splits");
@@ -154,12 +151,13 @@ void add_cuts(const LinearPath& path, const std::vector<Affine>& heaps, std::vec
   for (std::size_t empty = 0; empty < std::size_t{1} << heaps.size(); ++empty) {
     Inequalities system = path.system;
     std::vector<Affine> left;
+    std::vector<Affine> zeros;
     for (std::size_t i = 0; i < heaps.size(); ++i) {
       const bool is_empty = (empty >> i & 1U) != 0;
       system = std::move(system) + (is_empty ? equation(heaps[i], {}) : Inequalities{heaps[i] - 1});
-      if (!is_empty) left.push_back(heaps[i]);
+      (is_empty ? zeros : left).push_back(heaps[i]);
     }
-    if (may_hold(system)) add_cuts_of(path, system, left, cuts);
+    if (may_hold(system)) add_cuts_of(path, without_binders(path, system, left, zeros), left.size(), cuts);
   }
 }
 

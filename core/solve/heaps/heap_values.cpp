@@ -11,12 +11,15 @@
 #include "core/rules/collections.h"
 #include "core/solve/heaps/cut_solver.h"
 #include "core/solve/heaps/heap_search.h"
+#include "core/solve/heaps/rare_heaps.h"
+#include "core/solve/heaps/repeats.h"
 
 namespace bouton {
 namespace {
 
 constexpr std::uint64_t kStepsOfSecondOpinion = 30'000;
 constexpr Int kSmallestHeaps = 32;
+constexpr double kManyHeaps = 200'000;
 
 // Of a cut that goes on for ever.
 std::string cut_words(const HeapCut& cut) {
@@ -27,6 +30,24 @@ std::string cut_words(const HeapCut& cut) {
   }
   if (cut.parts > 1) return fmt::format("splits into {}, by sets of values", cut.parts);
   return cut.low == cut.high ? "single options" : "a window of values";
+}
+
+// A game whose period holds rare heaps never gets a sparse space. This is their share, if small heaps show that.
+double lasting_rare_share(const Game& game, const GameCuts& cuts, const HeapCut& split) {
+  constexpr Int kSample = 2000;
+  const PeriodTheorem theorem = find_period_theorem(cuts);
+  if (!theorem.obstacle.empty()) return 0;
+  HeapValues sample(game, std::uint64_t{1} << 26U);
+  sample.extend(kSample, 1);
+  if (!find_proved_repeat(sample.array(), kSample, false, theorem)) return 0;
+  Int least = kSample / 2;
+  for (const ClassCandidate& candidate : find_sparse_spaces(sample.array(), {&split, 1})) {
+    Int rare = 0;
+    for (Int heap = kSample / 2; heap < kSample; ++heap)
+      rare += candidate.classes.is_common(heap, sample.array()[heap]) ? 0 : 1;
+    least = std::min(least, rare);
+  }
+  return 2.0 * static_cast<double>(least) / kSample;
 }
 
 }  // namespace
@@ -50,6 +71,7 @@ class HeapValues::Sequence {
   const GameCuts cuts;
   ValueArray values;
   std::unique_ptr<CutSolver> solver;
+  std::optional<double> rare_share;  // for forecasts
 
  private:
   std::unique_ptr<CutSolver> make_solver() {
@@ -146,7 +168,7 @@ std::vector<std::string> HeapValues::paths() const {
   return paths;
 }
 
-// Whether a game has a sparse space shows only as it is solved, so this is for a middling one.
+// Whether a game has a sparse space mostly shows only as it is solved, so this is for a middling one.
 HeapValues::Forecast HeapValues::forecast(Int last) const {
   const auto heaps = static_cast<double>(last);
   double width = 1;
@@ -164,6 +186,10 @@ HeapValues::Forecast HeapValues::forecast(Int last) const {
       if (cut.kind == HeapCut::Kind::kSplits) {
         const bool has_rows = SplitRows::suits(cut, std::min(end, kLargestHeap));
         extra.seconds += count * (has_rows ? 5e-7 : 2e-8 + 5e-11 * length);
+        if (has_rows && count > kManyHeaps) {
+          if (!sequence_->rare_share) sequence_->rare_share = lasting_rare_share(game(), cuts(), cut);
+          extra.seconds += 3e-11 * *sequence_->rare_share * count * count;
+        }
         if (has_rows) extra.memory = std::max(extra.memory, std::min(32 * heaps, 12e6));
       } else if (cut.parts > 1) {
         extra.seconds += 1e-9 * count * count * cut.parts;
