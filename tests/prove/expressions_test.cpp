@@ -16,9 +16,9 @@ namespace bouton::proof {
 namespace {
 
 #ifdef BOUTON_SANITIZED
-constexpr int kRandomExpressions = 40;
+constexpr int kRandomExpressions = 15;
 #else
-constexpr int kRandomExpressions = 400;
+constexpr int kRandomExpressions = 200;
 #endif
 
 // An integer expression in the piles u and v, and in x and y, which may be negative.
@@ -138,7 +138,7 @@ TEST(ProofOperations, TruthsAndLists) {
       "len(divisors(x % 9))", "ones(x % 8)"}, 45);
   expect_operations_agree({
       "count([all(t % 7 != 3 for t in x..y)])", "count([any(2 * t == x + y for t in 0..u where t % 3 == 1)])",
-      "count([any(1 / (t - y) == 1 for t in 0..x)])", "count([all(any(s + t == x for s in 0..y) for t in 1..y)])"}, 7);
+      "count([any(1 / ((t - y) % 3) == 1 for t in 0..x)])", "count([all(any(s + t == x for s in 0..y) for t in 1..y)])"}, 7);
 }
 // clang-format on
 

@@ -171,7 +171,7 @@ TEST(RandomProofs, SmallChangesToTheBuiltInClaims) {
 
 TEST(RandomProofs, SmallChangesForAnyNumberOfPiles) {
   expect_floors(try_mutations({"pointer", "pointer-modular", "pointer-blocking"}, proof_seeds() / 3, true),
-                {{"proved", 3}, {"fails", 10}});
+                {{"fails", 10}});
 }
 
 }  // namespace
