@@ -37,6 +37,7 @@ class Sample::Learner {
 
   std::optional<Formula> run() {
     if (!state_of(Prefixes(variables_.size()))) return std::nullopt;
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile
     for (std::size_t state = 0; state < prefixes_.size(); ++state) {
       for (std::size_t letter = 0; letter < letters(); ++letter) {
         const std::optional<Prefixes> longer = extended(prefixes_[state], letter);

@@ -68,7 +68,7 @@ std::optional<Big> greatest_value(const Board& board, const Set& set, const Key&
   return board.logic().decider.least(number, !related_numbers(board, set, key, number, less));
 }
 
-Set up_to_least(const Board& board, Set set, const std::vector<Key>& keys) {
+Set up_to_least(const Board& board, const Set& set, const std::vector<Key>& keys) {
   Set below(set.size(), kFalse);
   Set level(set.size(), kTrue);
   for (const Key& key : keys) {

@@ -19,7 +19,7 @@ std::optional<Big> least_value(const Board& board, const Set& set, const Key& ke
 std::optional<Big> greatest_value(const Board& board, const Set& set, const Key& key);
 
 // The positions whose keys, in dictionary order, are at most those of every member of the set, which has some.
-Set up_to_least(const Board& board, Set set, const std::vector<Key>& keys);
+Set up_to_least(const Board& board, const Set& set, const std::vector<Key>& keys);
 
 // The first by the order of counterexamples.
 std::optional<Point> smallest_point(const Board& board, const Set& set);

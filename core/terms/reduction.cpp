@@ -133,7 +133,7 @@ bool Reduction::put_longest_last(std::vector<Range>& ranges) const {
                : static_cast<double>(variable.range.high) - static_cast<double>(variable.range.low);
   };
   const auto longest = std::ranges::max_element(ranges, {}, length);
-  if (length(*longest) < kLaneGroup / 4) return false;
+  if (4 * length(*longest) < kLaneGroup) return false;
   // Its list is worked out even where those of the binders after it are empty, and only an error would show that.
   if (longest->fails != kFalse && longest + 1 != ranges.end()) return false;
   std::rotate(longest, longest + 1, ranges.end());

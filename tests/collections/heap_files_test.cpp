@@ -40,7 +40,7 @@ class HeapFiles : public ::testing::Test {
 };
 
 TEST_F(HeapFiles, TheAuditFindsAnyWrongValue) {
-  for (Job job : {heap_job(kKayles, {{12}, {}}), heap_job(kKayles, {{6}, {}}, Play::kMisere)}) {
+  for (const Job& job : {heap_job(kKayles, {{12}, {}}), heap_job(kKayles, {{6}, {}}, Play::kMisere)}) {
     for (std::size_t cell = 0; cell <= 12; ++cell) {
       const std::string path =
           altered(job, [&](TableHeader&, auto& values) { values.at(cell) += 70'000 * (cell % 2) + 1; });
@@ -76,7 +76,7 @@ TEST_F(HeapFiles, TheSecondOpinionsFindWrongValues) {
 }
 
 TEST_F(HeapFiles, CellsThatDoNotFitAreDamage) {
-  for (Job job : {heap_job(kKayles, {{12}, {}}), heap_job(kKayles, {{}, 6})}) {
+  for (const Job& job : {heap_job(kKayles, {{12}, {}}), heap_job(kKayles, {{}, 6})}) {
     for (const bool changes_count : {false, true}) {
       Job reading = job;
       reading.read_table = altered(job, [&](TableHeader& header, auto& values) {

@@ -214,8 +214,8 @@ TEST(Loops, DivideAndRankAsTheReferenceDoes) {
   for (const char* const moves : {
            "move for i in 1..m, d in 1..a[i] where (sum(a) + d) % 3 != 0: a[i] -= a[i] / d",
            "move for i in 1..m, d in 1..a[i] where (d - sum(a)) % 7 < 3 + (d - 2 * sum(a)) / 5 % 2: a[i] -= d",
-           "move for i in 1..m, d in 1..a[i] where (d - sum(a) * 3000000000) % (d + 1) != (3 - sum(a)) / d + 1: a[i] "
-           "-= d",
+           ("move for i in 1..m, d in 1..a[i] where (d - sum(a) * 3000000000) % (d + 1) != (3 - sum(a)) / d + 1: "
+            "a[i] -= d"),
            "move for i in 1..m, d in 1..a[i] where (d - sum(a)) / 4 % 8 >= (d * 60000000 + sum(a)) % 11 / 3: a[i] -= d",
            "move for i in 1..m, j in 1..m, d in 1..a[i] where i != j: a[i] -= d, a[j] -= d * d % 5",
        }) {

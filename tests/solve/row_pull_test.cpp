@@ -23,8 +23,8 @@ TEST(RowPull, AgreesWithTheReference) {
   for (const std::string moves : {
            "move for d in 1..x where (x + y + d) % 3 != 0: x -= x / d",
            // A shift, ends that vary along the row, and moves that stay in it.
-           "move for s in 0..x, t in y / 2..min(y, x + 70) - 1 where s + t > 0 and gcd(s + x, y - t) == 2: x -= s, y "
-           "-= t",
+           ("move for s in 0..x, t in y / 2..min(y, x + 70) - 1 where s + t > 0 and gcd(s + x, y - t) == 2: "
+            "x -= s, y -= t"),
            "move for t in x - y..y - 60 where t > 0 and (t * y) % 5 == 1: x -= t * t % 7 + 1, y -= t",
            // All cells of the row go to one.
            "move for t in 1..x where (x * t + y) % 4 == 0 and t * 17 % 131 <= y: x -= t, y = t * 17 % 131",

@@ -70,7 +70,9 @@ void keep_slabs(const Pages<T>& array, std::size_t cells, std::size_t slab, cons
 
 std::size_t PositionBox::cell_of(std::span<const Int> row) const {
   assert(row.size() == shape.size());
-  return std::inner_product(row.begin(), row.end(), strides.begin(), std::size_t{0});
+  std::size_t offset = 0;
+  for (std::size_t axis = 0; axis < row.size(); ++axis) offset += static_cast<std::size_t>(row[axis]) * strides[axis];
+  return offset;
 }
 
 std::optional<Int> PositionBox::value_at(std::size_t cell) const {

@@ -121,7 +121,7 @@ Machine binary_machine(const Atom& atom) {
     case Kind::kLowestBit:
       return {first_apart(atom, 2), remember(0),
               [](const Big& is_past, const Big&, const Big& sum) {
-                return is_past == 1 ? remember_if(sum < 2, 1) : remember_if(sum == 0 || sum == 3, sum / 3);
+                return is_past == 1 ? remember_if(sum < 2, 1) : remember_if(sum % 3 == 0, sum / 3);
               },
               [](const Big& is_past, const Big&) { return is_past == 1; }};
     case Kind::kPlace:

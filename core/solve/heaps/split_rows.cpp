@@ -31,7 +31,7 @@ bool SplitRows::suits(const HeapCut& cut, Int n) {
          cut.high.at(n) - cut.low.offset >= static_cast<Int>(kNearAhead);
 }
 
-SplitRows::SplitRows(const ValueArray& values, std::vector<HeapCut> splits) : values_(values) {
+SplitRows::SplitRows(const ValueArray& values, const std::vector<HeapCut>& splits) : values_(values) {
   for (const HeapCut& cut : splits) {
     assert(suits(cut, values.size()));
     runs_.push_back({cut, 0, {}});

@@ -29,7 +29,7 @@ class SplitRows {
   // Whether rows can serve this cut from the heap n on.
   static bool suits(const HeapCut& cut, Int n);
 
-  SplitRows(const ValueArray& values, std::vector<HeapCut> splits);
+  SplitRows(const ValueArray& values, const std::vector<HeapCut>& splits);
 
   // Gets the rows of the block that holds the next heap, and returns the end of that block. If it has work for other
   // threads too, `helpers()` of them may call cover_ahead() meanwhile, and this thread must before the next start.
