@@ -28,6 +28,10 @@ target_link_libraries(bouton_core PUBLIC fmt::fmt TBB::tbb hwy::hwy PkgConfig::z
 # The first two add nothing here. The vectors of the others have no fixed size, which the kernels need for their arrays.
 target_compile_definitions(bouton_core PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+if(BOUTON_SANITIZE)
+  # Unless it is inlined, this vector code is a hundred times slower.
+  set_source_files_properties(core/solve/heaps/split_kernels.cpp PROPERTIES COMPILE_OPTIONS -O2)
+endif()
 if(xbyak_FOUND)
   target_compile_definitions(bouton_core PUBLIC BOUTON_HAS_XBYAK)
   target_link_libraries(bouton_core PUBLIC xbyak::xbyak)

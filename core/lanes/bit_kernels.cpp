@@ -226,7 +226,11 @@ std::string instruction_set() { return hwy::TargetName(HWY_DYNAMIC_DISPATCH(targ
 bool is_portable_instruction_set() { return (HWY_DYNAMIC_DISPATCH(target)() & (HWY_SCALAR | HWY_EMU128)) != 0; }
 
 void for_each_instruction_set(const std::function<void()>& test) {
-  for (const std::int64_t chosen : hwy::SupportedAndGeneratedTargets()) {
+  std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
+#ifdef BOUTON_SANITIZED
+  targets.resize(std::min<std::size_t>(targets.size(), 2));  // The widest are the likeliest to read too far.
+#endif
+  for (const std::int64_t chosen : targets) {
     hwy::SetSupportedTargetsForTest(chosen);
     test();
   }

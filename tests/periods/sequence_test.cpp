@@ -89,10 +89,16 @@ void expect_same_values(const std::vector<std::uint32_t>& found, const std::vect
   EXPECT_EQ(std::ranges::mismatch(found, expected).in1 - found.begin(), std::ssize(found)) << instruction_set();
 }
 
+#ifdef BOUTON_SANITIZED
+constexpr int kUsualPlainGames = 2;
+#else
+constexpr int kUsualPlainGames = 9;
+#endif
+
 TEST(HeapSequence, RandomGamesAgreeWithAPlainLoop) {
   const auto last = static_cast<int>(setting_or("BOUTON_HEAPS", 3500));
   const std::uint64_t first = setting_or("BOUTON_FIRST_SEED", 0);
-  for (std::uint64_t seed = first; seed < first + setting_or("BOUTON_SEEDS", 9); ++seed) {
+  for (std::uint64_t seed = first; seed < first + setting_or("BOUTON_SEEDS", kUsualPlainGames); ++seed) {
     const PlainGame plain = random_plain_game(seed, last);
     SCOPED_TRACE(fmt::format("seed {}\n{}", seed, plain.text()));
     const Game game = heap_game_of(plain.text());
