@@ -16,7 +16,7 @@ Measurement measure_command(const std::string& command) {
   std::string scratch = std::filesystem::temp_directory_path() / "bouton-bench-XXXXXX";
   std::array<int, 2> ends{};
   if (mkdtemp(scratch.data()) == nullptr || pipe(ends.data()) != 0) throw std::runtime_error("cannot set up a command");
-  const std::string script = "cd \"$1\" && PATH=$2:$PATH SCRATCH=$3 && " + command;
+  const std::string script = "cd \"$1\" && export PATH=$2:$PATH SCRATCH=$3 && " + command;
   const double start = seconds_now();
   const pid_t child = fork();
   if (child == 0) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/solve/validity.h"
+#include "verify/check/other_values.h"
 
 namespace bouton {
 
@@ -48,7 +49,9 @@ TileClaims::TileClaims(const Job& job, Grid& grid, const Framing& framing)
       others_.start(plane, planes_.back().size());
       Failures suspect(terms);
       const Term hypothesis = hypothesis_of != nullptr ? suspect.open(evaluator.evaluate(*hypothesis_of)).term : kTrue;
-      const Term holds = suspect.open(evaluator.under(hypothesis, *condition), hypothesis).term;
+      const bool is_idle = hypothesis == kFalse && suspect.where() == kFalse &&
+                           questions_of(*job.game.rules, job.claims[planes_.back().size()]).empty();
+      const Term holds = is_idle ? kTrue : suspect.open(evaluator.under(hypothesis, *condition), hypothesis).term;
       const Term checked = terms.all({hypothesis, terms.negation(suspect.where())});
       planes_.back().push_back({conditions_.add(checked), conditions_.add(terms.all({checked, terms.negation(holds)})),
                                 conditions_.add(suspect.where())});
